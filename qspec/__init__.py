@@ -1,0 +1,44 @@
+"""qspec compiles quantum puzzles from YAML, runs them and judges their claims.
+
+The names in `__all__` are the public API. They load on first use, so importing qspec is free.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from qspec.api import check, compile, export, load, loads, run
+    from qspec.compiler.plan import Plan
+    from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
+    from qspec.judge.report import Report
+    from qspec.spec.model import Spec
+
+__version__ = "0.1.0"
+__all__ = [
+    "BackendError",
+    "Diagnostic",
+    "Plan",
+    "QspecError",
+    "Report",
+    "Spec",
+    "SpecError",
+    "check",
+    "compile",
+    "export",
+    "load",
+    "loads",
+    "run",
+]
+
+_HOMES = {
+    **dict.fromkeys(["BackendError", "Diagnostic", "QspecError", "SpecError"], "diagnostics"),
+    "Plan": "compiler.plan",
+    "Report": "judge.report",
+    "Spec": "spec.model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'qspec' has no attribute {name!r}")
+    return getattr(import_module(f"qspec.{_HOMES.get(name, 'api')}"), name)

@@ -1,0 +1,3 @@
+from qspec.cli.app import main
+
+main()

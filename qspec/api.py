@@ -1,0 +1,108 @@
+"""The Python API. Each command is a thin call into it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from qspec.compiler import variants
+from qspec.compiler.kinds import compile_variant
+from qspec.compiler.plan import Plan
+from qspec.diagnostics import Diagnostic, LimitError, Problems, Source, SpecError, listing
+from qspec.exporting import programs
+from qspec.judge.case import bind_claims
+from qspec.judge.report import Report
+from qspec.runner import DEFAULT_ALPHA, Run
+from qspec.spec.loader import load_file, load_source
+from qspec.spec.model import Spec
+
+Params = Mapping[str, object]
+
+
+def load(spec: str | Path) -> Spec:
+    """Read the spec at a path, or the bundled one of that name."""
+    return _sound(load_file(spec))
+
+
+def loads(text: str, *, name: str = "<spec>") -> Spec:
+    """Read a spec from YAML text. Errors cite `name`, and a relative `extends` starts beside it."""
+    return _sound(load_source(Source(name, text.removeprefix("\ufeff"))))
+
+
+def check(spec: Spec | str | Path) -> list[Diagnostic]:
+    """Every error of a spec and of its cases that shows without running anything."""
+    problems = Problems()
+    with suppress(LimitError), problems.collecting():
+        spec = spec if isinstance(spec, Spec) else load_file(spec)
+        wanted = [variants.Variant()]
+        for case in spec.cases:
+            with problems.collecting():
+                wanted += variants.expand(spec, case, {})
+        for variant in wanted:
+            with problems.collecting():
+                plan = compile_variant(spec, variant, optimize=False)
+                bind_claims(
+                    plan, [claim for part in plan.expectations for claim in part.all], sampled=False
+                )
+    return list(problems)
+
+
+def compile(
+    spec: Spec | str | Path,
+    *,
+    params: Params | None = None,
+    case: str | None = None,
+    optimize: bool = True,
+) -> Plan:
+    """Compile a spec, or one of its cases, to weighted circuits and their scoring."""
+    spec = spec if isinstance(spec, Spec) else load(spec)
+    first, *others = variants.select(spec, case, params or {})
+    if others:
+        raise SpecError(
+            f"the case `{case}` stands for {len(others) + 1} cases",
+            help=f"name one of {listing((variant.name for variant in (first, *others)), 3)}",
+        )
+    return compile_variant(spec, first, optimize=optimize)
+
+
+def run(
+    spec: Spec | Plan | str | Path,
+    *,
+    backend: str = "auto",
+    shots: int | None = None,
+    seed: int | None = None,
+    alpha: float = DEFAULT_ALPHA,
+    params: Params | None = None,
+    case: str | None = None,
+    optimize: bool = True,
+    progress: Callable[[float], None] | None = None,
+) -> Report:
+    """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
+    plans = plans_for(spec, params=params, case=case, optimize=optimize)
+    return Run.prepare(plans, backend=backend, shots=shots, seed=seed, alpha=alpha).execute(
+        progress
+    )
+
+
+def export(plan: Plan, *, to: str, folder: str | Path) -> list[Path]:
+    """Write a plan's programs for `qiskit`, `stim`, `qasm3` or `qpy`, and their manifest."""
+    return programs.export(plan, to, Path(folder))
+
+
+def plans_for(
+    spec: Spec | Plan | str | Path, *, params: Params | None, case: str | None, optimize: bool
+) -> list[Plan]:
+    if isinstance(spec, Plan):
+        if params or case or not optimize:
+            raise SpecError("a plan is already compiled", help="pass these options to `compile`")
+        return [spec]
+    spec = spec if isinstance(spec, Spec) else load(spec)
+    return [
+        compile_variant(spec, v, optimize=optimize)
+        for v in variants.select(spec, case, params or {})
+    ]
+
+
+def _sound(spec: Spec) -> Spec:
+    if spec.problems:
+        raise SpecError.of(check(spec))
+    return spec

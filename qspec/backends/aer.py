@@ -1,0 +1,105 @@
+"""Samples any circuit with Qiskit Aer."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from qiskit import QuantumCircuit, transpile
+from qiskit.circuit import Instruction
+from qiskit_aer import AerSimulator
+
+from qspec import limits
+from qspec.backends.base import Simulator, batch_sizes, derive_seed, simulated_qubits
+from qspec.backends.costs import two_qubit_gates
+from qspec.backends.counts import Counts
+from qspec.backends.qiskit_calls import Call, calls
+from qspec.backends.qiskit_circuits import blank, extend, make_calls
+from qspec.backends.stim_program import as_cliffords
+from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals
+from qspec.diagnostics import BackendError, SpecError
+from qspec.ir import Barrier, Circuit, Gate, If, Measure, Op, Oracle, Reset, qubits_of, walk
+
+_MOST_SHOTS_AT_ONCE = 1 << 19
+_WIDEST_QUICK_STATE_VECTOR = 16
+
+
+class AerBackend(Simulator):
+    name = "aer"
+
+    def check(self, circuit: Circuit) -> None:
+        _method(circuit)
+
+    def two_qubit_gates(self, circuit: Circuit) -> int:
+        return two_qubit_gates(circuit.ops)
+
+    def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
+        if not any(isinstance(op, Measure) for op in walk(circuit.ops)):
+            yield Counts.of(np.zeros((1, len(circuit.outcome_bits)), np.uint8), np.array([shots]))
+            return
+        method, ops, places = _method(circuit)
+        built = blank(max(places.values()) + 1, circuit.bit_count)
+        extend(built, ops, partial(_append, places=places))
+        branching = method == "statevector" and _is_dynamic(ops)
+        simulator = AerSimulator(method=method, shot_branching_enable=branching)
+        for batch, count in enumerate(batch_sizes(shots, _MOST_SHOTS_AT_ONCE)):
+            result = simulator.run(
+                built, shots=count, seed_simulator=derive_seed(seed, batch)
+            ).result()
+            if not result.success:
+                raise BackendError(f"Aer failed: {result.status}")
+            yield counts_from_hex(circuit, result.data()["counts"])
+
+
+def counts_from_hex(circuit: Circuit, counts: Mapping[str, int]) -> Counts:
+    """Aer's counts, whose keys have bit 0 least significant, over a circuit's outcome bits."""
+    size = (circuit.bit_count + 7) // 8
+    data = b"".join(int(key, 16).to_bytes(size, "little") for key in counts)
+    packed = np.frombuffer(data, np.uint8).reshape(len(counts), size)
+    bits = np.unpackbits(packed, axis=1, count=circuit.bit_count, bitorder="little")
+    return Counts.of(circuit.outcomes(bits), np.array(list(counts.values())))
+
+
+def _method(circuit: Circuit) -> tuple[str, tuple[Op, ...], dict[int, int]]:
+    """The quicker of Aer's exact methods, with the operations and qubits that it is to simulate."""
+    places = simulated_qubits(circuit, "aer", limits.QUBITS)
+    if len(set(places.values())) > _WIDEST_QUICK_STATE_VECTOR or _is_dynamic(circuit.ops):
+        with suppress(SpecError):
+            return "stabilizer", as_cliffords(circuit.ops), places
+    return "statevector", circuit.ops, simulated_qubits(circuit, "aer", limits.AER_QUBITS)
+
+
+def _is_dynamic(ops: tuple[Op, ...]) -> bool:
+    measured: set[int] = set()
+    for op in ops:
+        if isinstance(op, Measure):
+            measured.update(op.targets)
+        elif isinstance(op, If | Reset) or measured.intersection(qubits_of(op)):
+            return True
+    return False
+
+
+def _append(built: QuantumCircuit, op: Op, places: Mapping[int, int]) -> None:
+    if isinstance(op, Oracle) and is_cheaper_as_diagonal(op):
+        turn = [Call("h", (target,)) for target in op.targets]
+        make_calls(built, turn, places)
+        for qubits, phases in oracle_diagonals(op):
+            # Qiskit's own DiagonalGate would check each of a million entries in Python.
+            diagonal = Instruction("diagonal", len(qubits), 0, phases.tolist())
+            built.append(diagonal, [places[qubit] for qubit in reversed(qubits)], copy=False)
+        make_calls(built, turn, places)
+    elif isinstance(op, Gate) and op.name in ("sy", "sydg") and not op.controls:
+        words = (
+            ("z", "h") if op.name == "sy" else ("h", "z")
+        )  # the stabilizer method has no matrices
+        make_calls(built, [Call(word, op.targets) for word in words], places)
+    elif not isinstance(op, Barrier):
+        for call in calls(op):
+            if call.method != "prepare_state":
+                make_calls(built, [call], places)
+                continue
+            alone = blank(built.num_qubits, 0)
+            make_calls(alone, [call], places)
+            built.compose(
+                transpile(alone, basis_gates=["cx", "u"], optimization_level=0), inplace=True
+            )

@@ -1,0 +1,91 @@
+"""What every backend offers."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from qspec.backends.counts import Counts
+from qspec.diagnostics import LimitError
+from qspec.ir import Circuit, If, Measure, Reset, qubits_of, walk
+
+Progress = Callable[[float], None]  # told the fraction of the work that is done
+
+
+@dataclass(frozen=True)
+class Execution:
+    """One circuit as it ran."""
+
+    counts: Counts  # over the circuit's outcome bits
+    two_qubit_gates: int
+
+
+class Backend(ABC):
+    name: str
+    is_noisy = False
+    default_shots: int | None = 10_000  # `None` if it gives probabilities, not shots
+
+    @abstractmethod
+    def check(self, circuit: Circuit) -> None:
+        """Raise a `SpecError` at the line that keeps this backend from running the circuit."""
+
+    @abstractmethod
+    def run(
+        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
+    ) -> list[Execution]: ...
+
+
+class Simulator(Backend):
+    """A backend that runs one circuit at a time, in batches of shots."""
+
+    @abstractmethod
+    def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
+        """Counts that add up to exactly `shots`."""
+
+    @abstractmethod
+    def two_qubit_gates(self, circuit: Circuit) -> int: ...
+
+    def run(
+        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
+    ) -> list[Execution]:
+        def batches(place: int, circuit: Circuit) -> Iterator[Counts]:
+            done = 0
+            for counts in self.sample(circuit, shots, derive_seed(seed, place)):
+                done += counts.shots or 0
+                progress((place + done / shots) / len(circuits))
+                yield counts
+
+        return [
+            Execution(Counts.total(batches(place, circuit)), self.two_qubit_gates(circuit))
+            for place, circuit in enumerate(circuits)
+        ]
+
+
+def derive_seed(*parts: object) -> int:
+    """An independent seed. Counting up from one would not do: Aer's adjacent streams overlap."""
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=7).digest())
+
+
+def batch_sizes(shots: int, most: int) -> Iterator[int]:
+    return (min(most, shots - done) for done in range(0, shots, most))
+
+
+def simulated_qubits(circuit: Circuit, backend: str, most: int) -> dict[int, int]:
+    """A place for each qubit in use. Those that are only ever measured or reset share one."""
+    places: dict[int, int] = {}
+    idle: set[int] = set()
+    for op in walk(circuit.ops):
+        if isinstance(op, Measure | Reset):
+            idle.update(op.targets)
+        elif not isinstance(op, If):
+            for qubit in qubits_of(op):
+                places.setdefault(qubit, len(places))
+            if len(places) > most:
+                raise LimitError(
+                    f"this step takes the program past {most} qubits, the limit of `{backend}` for it",
+                    op.span,
+                    "use fewer qubits, or only Clifford gates and `--backend stim`",
+                )
+    return dict.fromkeys(idle, len(places)) | places

@@ -1,0 +1,44 @@
+"""Counts the two-qubit gates of a circuit, once it is written with one-qubit gates and CX."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from qspec.circuits.clifford import stim_name
+from qspec.circuits.oracles import oracle_gates
+from qspec.ir import Circuit, Gate, Op, Oracle, Prepare, Register, Unitary, qubits_of, walk
+
+
+def two_qubit_gates(ops: Sequence[Op]) -> int:
+    """Gates in every branch count, whichever a shot takes."""
+    return sum(map(_cost, walk(ops)))
+
+
+def _cost(op: Op) -> int:
+    if isinstance(op, Oracle):
+        return _oracle_cost(op)
+    if isinstance(op, Prepare):  # Qiskit's synthesis of a general state
+        return len(op.amplitudes) - len(op.targets) - 1
+    if not isinstance(op, Gate | Unitary) or len(qubits_of(op)) == 1:
+        return 0
+    if name := stim_name(op):
+        return 3 if name == "SWAP" else 1
+    controls, width = len(op.controls), len(qubits_of(op))
+    enabling = tuple((qubit, True) for qubit in range(controls))
+    return _synthesised_cost(replace(op, controls=enabling, targets=tuple(range(controls, width))))
+
+
+@lru_cache(maxsize=64)
+def _oracle_cost(op: Oracle) -> int:
+    return two_qubit_gates(oracle_gates(op))
+
+
+@lru_cache(maxsize=4096)
+def _synthesised_cost(op: Gate | Unitary) -> int:
+    from qiskit import transpile  # a Stim run never gets here
+
+    from qspec.backends.qiskit_circuits import to_qiskit
+
+    alone = to_qiskit(Circuit((Register("q", qubits_of(op)),), (), (op,)))
+    native = transpile(alone, basis_gates=["cx", "u"], optimization_level=0)
+    return int(native.count_ops().get("cx", 0))

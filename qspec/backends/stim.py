@@ -1,0 +1,84 @@
+"""Samples Clifford circuits with Stim.
+
+Stim's flip simulator tracks how each shot differs from a reference run. At a fork, a copy of it
+goes down each arm, with a mask of the shots whose own bits chose that arm. So every shot follows
+one path, with the right probability, and none is discarded.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import stim
+from numpy.typing import NDArray
+
+from qspec.backends.base import Simulator, batch_sizes, derive_seed
+from qspec.backends.costs import two_qubit_gates
+from qspec.backends.counts import Counts, tally_rows
+from qspec.backends.stim_program import Branch, as_cliffords, branches
+from qspec.ir import Circuit, Op
+
+_MOST_SHOTS_AT_ONCE = 1 << 17
+_MOST_BITS_AT_ONCE = 1 << 25
+
+
+class StimBackend(Simulator):
+    name = "stim"
+
+    def check(self, circuit: Circuit) -> None:
+        _program(circuit)
+
+    def two_qubit_gates(self, circuit: Circuit) -> int:
+        return two_qubit_gates(_program(circuit)[0])
+
+    def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
+        _, root = _program(circuit)
+        size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
+        most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
+        for batch, count in enumerate(batch_sizes(shots, most)):
+            yield Counts.total(_sample_paths(circuit, root, count, derive_seed(seed, batch)))
+
+
+@lru_cache(maxsize=16)
+def _program(circuit: Circuit) -> tuple[Sequence[Op], Branch]:
+    ops = as_cliffords(circuit.ops)
+    return ops, branches(ops)
+
+
+def _sample_paths(circuit: Circuit, root: Branch, shots: int, seed: int) -> Iterator[Counts]:
+    start = stim.FlipSimulator(batch_size=shots, num_qubits=circuit.qubit_count, seed=seed)
+    waiting = [(root, start, np.ones(shots, bool))]
+    while waiting:
+        branch, simulator, taking = waiting.pop()
+        simulator.do(branch.circuit)
+        if not branch.arms:
+            yield _counts(circuit, branch, simulator, taking)
+        for arm in branch.arms:
+            if arm.condition is not None:
+                chose = taking & arm.condition.on(_bits(arm.condition.inputs, branch, simulator))
+                if chose.any():
+                    seed = derive_seed(seed)
+                    waiting.append((arm, simulator.copy(seed=seed), chose))
+
+
+def _bits(bits: Sequence[int], branch: Branch, simulator: stim.FlipSimulator) -> NDArray[np.bool_]:
+    values = np.zeros((len(bits), simulator.batch_size), bool)
+    for place, bit in enumerate(bits):
+        if (record := branch.records.get(bit)) is not None:
+            values[place] = (
+                simulator.get_measurement_flips(record_index=record) ^ branch.reference[record]
+            )
+    return values.T
+
+
+def _counts(
+    circuit: Circuit, leaf: Branch, simulator: stim.FlipSimulator, taking: NDArray[np.bool_]
+) -> Counts:
+    flips = np.zeros((len(taking), 0), np.uint8)
+    if leaf.measurements:
+        flips = simulator.to_numpy(bit_packed=True, transpose=True, output_measure_flips=True)[2]
+    distinct, tallies = tally_rows(flips if taking.all() else flips[taking])
+    records = np.unpackbits(distinct, axis=1, count=leaf.measurements, bitorder="little")
+    bits = np.zeros((len(records), circuit.bit_count), np.uint8)
+    bits[:, list(leaf.records)] = (records ^ leaf.reference)[:, list(leaf.records.values())]
+    return Counts.of(circuit.outcomes(bits), tallies)

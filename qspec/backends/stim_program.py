@@ -1,0 +1,154 @@
+"""A circuit as Stim circuits: one if its feedback is all Pauli, otherwise a tree of branches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import stim
+from numpy.typing import NDArray
+
+from qspec import limits
+from qspec.circuits.clifford import clifford_gates, stim_line
+from qspec.circuits.oracles import oracle_gates
+from qspec.circuits.paths import Known
+from qspec.diagnostics import SpecError
+from qspec.ir import Barrier, BooleanFunction, Gate, If, Measure, Op, Oracle, Parity, Prepare, Reset
+
+
+@dataclass
+class Branch:
+    """A straight stretch of a program, up to its end or to feedback that forks it."""
+
+    parent: Branch | None = None
+    condition: BooleanFunction | None = None  # on the bits as they stood at the parent's end
+    lines: list[str] = field(default_factory=list)
+    records: dict[int, int] = field(default_factory=dict)  # each bit's latest measurement
+    measurements: int = 0  # since the program began
+    arms: list[Branch] = field(default_factory=list)
+
+    @cached_property
+    def circuit(self) -> stim.Circuit:
+        return stim.Circuit("\n".join(self.lines))
+
+    @property
+    def path(self) -> list[Branch]:
+        path = [self]
+        while path[-1].parent:
+            path.append(path[-1].parent)
+        return path[::-1]
+
+    def whole_circuit(self) -> stim.Circuit:
+        return stim.Circuit("\n".join(line for branch in self.path for line in branch.lines))
+
+    @cached_property
+    def reference(self) -> NDArray[np.bool_]:
+        """A noiseless record of the path. Stim picks it so that it extends the parent's."""
+        return np.asarray(self.whole_circuit().reference_sample())
+
+    def leaves(self) -> Iterator[Branch]:
+        waiting = [self]
+        while waiting:
+            branch = waiting.pop()
+            waiting += reversed(branch.arms)
+            if not branch.arms:
+                yield branch
+
+
+def as_cliffords(ops: Sequence[Op]) -> tuple[Op, ...]:
+    """The operations with every gate one that Stim names, or an error at the first that is not."""
+    rewritten: list[Op] = []
+    for op in ops:
+        if isinstance(op, If):
+            rewritten.append(
+                replace(op, then=as_cliffords(op.then), otherwise=as_cliffords(op.otherwise))
+            )
+        elif isinstance(op, Measure | Reset | Barrier):
+            rewritten.append(op)
+        else:
+            for part in oracle_gates(op) if isinstance(op, Oracle) else (op,):
+                if (gates := clifford_gates(part)) is None:
+                    what = (
+                        "a stabilizer state" if isinstance(op, Prepare) else "a Clifford operation"
+                    )
+                    raise SpecError(
+                        f"Stim cannot run this step: it is not {what}",
+                        op.span,
+                        "use `--backend aer` or `exact`, or export to `qiskit`",
+                    )
+                rewritten += gates
+    return tuple(rewritten)
+
+
+def branches(ops: Sequence[Op]) -> Branch:
+    """The tree for operations that `as_cliffords` gave."""
+    root, leaves = Branch(), 1
+    waiting = [(root, list(reversed(ops)), Known())]
+    while waiting:
+        branch, remaining, known = waiting.pop()
+        while remaining:
+            op = remaining.pop()
+            if not isinstance(op, If) or _is_pauli_feedback(op):
+                _append(branch, op)
+                known = (
+                    known.forgetting(op.bit) if isinstance(op, Measure) and known.facts else known
+                )
+                continue
+            arms = known.branches(op)
+            if len(arms) == 1:
+                remaining += reversed(arms[0][1])
+                continue
+            leaves += 1
+            if leaves > limits.BRANCHES:
+                raise SpecError(
+                    f"this feedback splits the program into more than {limits.BRANCHES:,} branches, "
+                    "the limit on Stim",
+                    op.span,
+                    "use `--backend aer`, or feed back only `x`, `y` and `z` on parities of bits",
+                )
+            for condition, body, then_known in arms:
+                arm = Branch(branch, condition, [], dict(branch.records), branch.measurements)
+                branch.arms.append(arm)
+                waiting.append((arm, [*remaining, *reversed(body)], then_known))
+            break
+    return root
+
+
+def _is_pauli_feedback(op: If) -> bool:
+    return isinstance(op.condition, Parity) and all(
+        isinstance(inner, Gate) and inner.name in ("x", "y", "z") and not inner.controls
+        for inner in (*op.then, *op.otherwise)
+    )
+
+
+def _append(branch: Branch, op: Op) -> None:
+    match op:
+        case Gate():
+            branch.lines.append(stim_line(op))
+        case Measure():
+            branch.lines.append(f"M {op.targets[0]}")
+            branch.records[op.bit] = branch.measurements
+            branch.measurements += 1
+        case Reset():
+            branch.lines.append(f"R {op.targets[0]}")
+        case Barrier():
+            branch.lines.append("TICK")
+        case If(Parity() as condition):
+            branch.lines += _pauli_feedback(op, condition, branch.records, branch.measurements)
+
+
+def _pauli_feedback(
+    op: If, condition: Parity, records: Mapping[int, int], now: int
+) -> Iterator[str]:
+    """The arm for an even parity, and then for each bit that is 1 a change to the other arm."""
+    yield from (
+        stim_line(gate)
+        for gate in (op.then if condition.flip else op.otherwise)
+        if isinstance(gate, Gate)
+    )
+    for gate in (*op.then, *op.otherwise):
+        for bit in condition.inputs:
+            if isinstance(gate, Gate) and bit in records:
+                yield f"C{gate.name.upper()} rec[{records[bit] - now}] {gate.targets[0]}"

@@ -1,0 +1,1 @@
+"""What circuits do: their matrices, Clifford forms, paths and elementary gates."""

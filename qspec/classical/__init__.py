@@ -1,0 +1,1 @@
+"""The best that players can do without entanglement."""

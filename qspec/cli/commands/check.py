@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import typer
+
+from qspec import api
+from qspec.cli.terminal import Exit, console, plain, print_diagnostics
+from qspec.diagnostics import plural
+
+
+def command(
+    specs: Annotated[list[str], typer.Argument(metavar="SPEC...", help="Paths or bundled names.")],
+) -> None:
+    """Report every error of every spec, without running anything."""
+    faulty = 0
+    for spec in specs:
+        errors = api.check(spec)
+        print_diagnostics(errors)
+        outcome = plural(len(errors), "error") if errors else "ok"
+        console().print(plain(f"{spec}: {outcome}"), soft_wrap=True)
+        faulty += bool(errors)
+    raise typer.Exit(Exit.BAD_INPUT if faulty else Exit.PASS)

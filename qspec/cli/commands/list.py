@@ -1,0 +1,12 @@
+from qspec.cli.terminal import console, table
+from qspec.spec.library import bundled_specs
+from qspec.spec.loader import load_file
+
+
+def command() -> None:
+    """List the bundled specs."""
+    listed = table("name", "kind", "title")
+    for name, path in bundled_specs().items():
+        spec = load_file(path)
+        listed.add_row(name, str(spec.kind), spec.title)
+    console().print(listed)

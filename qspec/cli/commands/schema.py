@@ -1,0 +1,25 @@
+from typing import Annotated
+
+from typer import Argument
+
+from qspec.cli.terminal import print_json
+from qspec.diagnostics import SpecError, suggest
+from qspec.spec.library import SCHEMAS
+from qspec.spec.schema import spec_schema
+
+
+def command(
+    name: Annotated[
+        str, Argument(metavar="NAME", help="A kind of spec, or a command that has --json.")
+    ] = "spec",
+) -> None:
+    """Print the JSON Schema of specs, for editors, or that of a command's JSON."""
+    files = {path.name.partition(".")[0]: path for path in sorted(SCHEMAS.glob("*.schema.json"))}
+    schema = spec_schema()
+    kinds = schema["$defs"]["common"]["properties"]["kind"]["enum"]
+    if name in files:
+        print(files[name].read_text(encoding="utf-8"), end="")
+    elif name in kinds:
+        print_json({**schema, "allOf": [{"$ref": f"#/$defs/{name}"}]})
+    else:
+        raise SpecError(f"there is no schema `{name}`", help=suggest(name, [*files, *kinds]))

@@ -1,0 +1,39 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from typer import Argument, Option
+
+from qspec.diagnostics import Source, SpecError
+from qspec.spec.nodes import Text
+
+SpecName = Annotated[
+    str, Argument(metavar="SPEC", help="A path, or a bundled name such as magic_square.")
+]
+BackendName = Annotated[
+    str, Option("--backend", metavar="NAME", help="Where to run. `qspec backends` lists them.")
+]
+Shots = Annotated[int | None, Option("--shots", metavar="N", help="Shots for each circuit.")]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="Repeat an earlier run.")]
+Alpha = Annotated[
+    float, Option("--alpha", metavar="P", help="The accepted chance of any wrong verdict.")
+]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a param. Repeatable.")
+]
+CaseName = Annotated[
+    str | None, Option("--case", metavar="NAME", help="A case of the spec, by name or number.")
+]
+Optimize = Annotated[bool, Option("--optimize/--no-optimize", help="Run the compiler's passes.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
+
+
+def parse_settings(settings: Sequence[str] | None) -> dict[str, Text]:
+    parsed = {}
+    for setting in settings or ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise SpecError(f"`--set {setting}` gives no value", help=f"write `--set {name}=VALUE`")
+        parsed[name.strip()] = Text.at(value, Source(f"--set {name.strip()}", value).span)
+    return parsed

@@ -1,0 +1,145 @@
+"""A run's report, for a terminal."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from qspec.cli.terminal import console, plain, table
+from qspec.diagnostics import plural
+from qspec.expr.intervals import Real
+from qspec.expr.values import show
+from qspec.judge.report import Bounds, CaseResult, ClaimResult, GameFigures, Histogram, Report
+
+STYLES = {
+    "pass": "bold green",
+    "fail": "bold red",
+    "inconclusive": "bold yellow",
+    "unchecked": "bold",
+}
+_MOST_QUESTIONS = 36
+_BAR_WIDTH = 24
+
+
+def print_report(report: Report) -> None:
+    out = console()
+    bar = "#" if out.options.ascii_only else "█"
+    out.print(plain(report.title, "bold"))
+    out.print(plain(_setting(report), "dim"))
+    for case in report.cases:
+        for block in _case(case, bar):
+            out.print()
+            out.print(block)
+    out.print()
+    out.print(_conclusion(report))
+
+
+def figure(value: Real | None) -> str:
+    if value is None:
+        return ""
+    is_exact = isinstance(value, int) or (isinstance(value, Fraction) and value.denominator < 10**6)
+    rounded = show(value) if is_exact or abs(value) > 1e300 else f"{float(value):.6g}"
+    # Rounding must not turn a rare loss into a certain win.
+    return f"{float(value):.12g}" if rounded == "1" and value != 1 else rounded
+
+
+def interval(bounds: Bounds | None) -> str:
+    return f"{bounds[0]:.6g} to {bounds[1]:.6g}" if bounds else "exact"
+
+
+def _setting(report: Report) -> str:
+    circuits = plural(len(report.circuits), "circuit")
+    if report.shots is None:
+        return f"{report.backend}, {circuits}"
+    return f"{report.backend}, {circuits} x {plural(report.shots, 'shot')}, seed {report.seed}"
+
+
+def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
+    params = ", ".join(f"{name}={value[:60]}" for name, value in case.params.items())
+    if case.case or params:
+        yield Text("  ").join(
+            plain(*part) for part in ((case.case or "", "bold"), (params, "")) if part[0]
+        )
+    if case.game:
+        yield from _game(case.game, bar, show_losses=case.verdict == "fail")
+    for histogram in case.histograms:
+        yield _histogram(histogram, bar)
+    if case.claims:
+        claims = table("verdict", "claim", ">value", "interval", "")
+        for claim in case.claims:
+            bounds = "" if claim.value is None else interval(claim.interval)
+            verdict = Text(claim.verdict, STYLES[claim.verdict])
+            claims.add_row(
+                verdict, plain(claim.claim), figure(claim.value), bounds, plain(_remark(claim))
+            )
+        yield claims
+
+
+def _remark(claim: ClaimResult) -> str:
+    if claim.verdict == "pass":
+        return "consistent" if claim.note else ""
+    right_side = "" if claim.expected is None else f"against {figure(claim.expected)}"
+    return "; ".join(part for part in (right_side, claim.note, f"line {claim.span.line}") if part)
+
+
+def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[RenderableType]:
+    if game.questions:
+        rates = table("questions", ">win rate", "")
+        shown = game.questions
+        if len(shown) > _MOST_QUESTIONS:
+            shown = tuple(sorted(shown, key=lambda rate: rate.rate)[: _MOST_QUESTIONS // 2])
+        for rate in shown:
+            rates.add_row(plain(rate.label), f"{rate.rate:.4f}", _bar(rate.rate, bar))
+        if hidden := len(game.questions) - len(shown):
+            rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
+        yield rates
+    summary = table("", ">", "")
+    summary.show_header = False
+    if game.overall:
+        summary.add_row(
+            "this strategy", f"{game.overall.rate:.4f}", interval(game.overall.interval)
+        )
+    if game.classical_value is None:
+        summary.add_row(
+            "best classical", "", "not worked out: claim `classical_value` to ask for it"
+        )
+    else:
+        summary.add_row(
+            "best classical", f"{float(game.classical_value):.4f}", show(game.classical_value)
+        )
+    yield summary
+    if show_losses and game.losses:
+        losses = table("lost on questions", "with answers", ">in this share of their rounds")
+        for loss in game.losses:
+            losses.add_row(plain(loss.questions), plain(loss.answers), f"{loss.share:.4g}")
+        yield losses
+
+
+def _histogram(histogram: Histogram, bar: str) -> RenderableType:
+    shares = table(histogram.name, ">share", "")
+    for value, share in histogram.shares.items():
+        shares.add_row(
+            plain(value if len(value) <= 64 else value[:61] + "..."),
+            f"{share:.4f}",
+            _bar(share, bar),
+        )
+    if histogram.others:
+        rest = max(0, 1 - sum(histogram.shares.values()))
+        shares.add_row(Text(f"{plural(histogram.others, 'other value')}", "dim"), f"{rest:.4f}")
+    return shares
+
+
+def _bar(share: float, bar: str) -> Text:
+    return Text(bar * round(share * _BAR_WIDTH), "cyan")
+
+
+def _conclusion(report: Report) -> Text:
+    verdict, claims = report.verdict, report.claims
+    if verdict == "unchecked":
+        return Text("Nothing was checked: this run has no claims. Add some under `expect`.")
+    count = sum(claim.verdict == verdict for claim in claims)
+    detail = f"  {count} of {plural(len(claims), 'claim')}"
+    if any(claim.interval for claim in claims):
+        detail += f", at an error budget of {report.alpha:g}"
+    return Text.assemble((verdict.upper(), STYLES[verdict]), detail)

@@ -1,0 +1,195 @@
+"""A game is one circuit for each combination of questions.
+
+Each player's part is compiled alone, from only what that player may know and touch, and then set
+after the shared part. So no pass can carry anything from one player to another.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from qspec import ir, limits
+from qspec.compiler.context import Context, Indices, Layout
+from qspec.compiler.measurements import Memory
+from qspec.compiler.operations import Operations
+from qspec.compiler.passes import Finished, finish
+from qspec.compiler.plan import Scoring, Trial
+from qspec.compiler.rules import Asked, Rules, Seat, join_members
+from qspec.compiler.steps import Lowering
+from qspec.diagnostics import SpecError, listing
+from qspec.expr.columns import Array, lift
+from qspec.expr.evaluator import unpack
+from qspec.expr.operators import equal
+from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
+from qspec.expr.scope import BitRegister, Deferred, Derived, Formula
+from qspec.expr.syntax import Expr
+from qspec.expr.values import Value, describe, show
+from qspec.spec.model import Game, Strategy
+
+_MOST_REPLY_BITS_TRIED = 16
+
+
+@dataclass(frozen=True)
+class _Part:
+    """What one seat does when asked one question."""
+
+    finished: Finished
+    memory: Memory
+    answer: Deferred
+
+
+def compile_game(context: Context, game: Game) -> Scoring:
+    rules = Rules.of(context, game)
+    table = _Table(context, rules)
+    questions = rules.questions
+    if not game.has_strategy:
+        if not context.problems:
+            rules.wins(next(iter(questions)))
+        return Scoring((), rules=rules)
+    if len(questions) > limits.CIRCUITS:
+        raise SpecError(
+            f"the referee has {len(questions):,} combinations of questions to ask, "
+            f"over the limit of {limits.CIRCUITS:,} circuits",
+            game.players[0].question.span,
+            "use fewer players or questions",
+        )
+    trials = [
+        table.trial(*asked) for asked in context.evaluator.budget.loop(list(questions.items()))
+    ]
+    with context.problems.collecting():
+        RowEvaluator.empty().holds(game.win, trials[0].scope)
+    return Scoring(tuple(trials), rules=rules)
+
+
+class _Table:
+    """The players around their shared state."""
+
+    def __init__(self, context: Context, rules: Rules) -> None:
+        self._context = context
+        self._rules = rules
+        self._members = {s.player.name: s.member + 1 for s in rules.seats if s.member is not None}
+        self._layout = layout = Layout.of(context, dict(self._members.items()))
+        self._operations = Operations(context)
+        self._operations.check_matrices()
+        self._memory = Memory(layout, layout.bits)
+        self._lowering = Lowering(context, self._operations, layout.qubits, self._memory)
+        shared = self._lowering.program(rules.game.shared, context.constants)
+        self._shared = finish(shared, optimize=context.optimize, spare_bit=None)
+        self._parts: dict[tuple[Seat, int], _Part] = {}
+        self._parties = tuple(
+            tuple(
+                qubit for part in self._owned(seat, layout.qubits).values() for qubit in part or ()
+            )
+            for seat in rules.seats
+        )
+
+    def trial(self, asked: Asked, weight: Fraction) -> Trial:
+        rules, seats = self._rules, self._rules.seats
+        parts = [self._part(seat, question) for seat, question in zip(seats, asked, strict=True)]
+        ops = (*self._shared.ops, ir.Barrier(), *(op for part in parts for op in part.finished.ops))
+        self._context.evaluator.budget.spend(len(ops) // 16)
+        own_registers = [
+            register
+            for seat, part in zip(seats, parts, strict=True)
+            for register in part.memory.as_registers(f"{seat.name}.")
+            if register.name.rpartition(".")[2] not in self._layout.bits
+        ]
+        circuit = ir.Circuit(
+            qubit_registers=self._layout.qubit_registers,
+            bit_registers=(*self._memory.as_registers(), *own_registers),
+            ops=ops,
+            relabelled=tuple(pair for part in parts for pair in part.finished.relabelled),
+            parties=self._parties,
+        )
+        all_answers = Derived(
+            lambda *answers: rules.answer_names(answers), tuple(part.answer for part in parts)
+        )
+        answers = {
+            name: Derived(dict.__getitem__, (all_answers, name))
+            for player in rules.game.players
+            for name in player.answer.names
+        }
+        questions = rules.asked_names(asked)
+        scope = rules.constants.child(questions | answers)
+        names = (
+            self._memory.names | self._measurements(parts) | {"win": Formula(rules.game.win, scope)}
+        )
+        return Trial(questions, weight, circuit, scope.child(names))
+
+    def _measurements(self, parts: Sequence[_Part]) -> dict[str, Value]:
+        """The players' bits as claims name them, such as `alice.m`, with a family's joined."""
+        by_name: dict[str, list[Value]] = {}
+        for seat, part in zip(self._rules.seats, parts, strict=True):
+            for name, bits in part.memory.names.items():
+                for reachable_as in [
+                    f"{seat.player.name}.{name}",
+                    *([name] * (name in self._layout.bits)),
+                ]:
+                    by_name.setdefault(reachable_as, []).append(bits)
+        return {name: Derived(join_members, tuple(bits)) for name, bits in by_name.items()}
+
+    def _part(self, seat: Seat, question: int) -> _Part:
+        if (seat, question) not in self._parts and seat.player.strategy:
+            self._parts[seat, question] = self._compile_part(seat, question, seat.player.strategy)
+        return self._parts[seat, question]
+
+    def _compile_part(self, seat: Seat, question: int, strategy: Strategy) -> _Part:
+        context, layout = self._context, self._layout
+        memory = Memory(layout, self._owned(seat, layout.bits), seat.name)
+        for name in memory.registers:
+            if isinstance(shared := self._memory.names[name], BitRegister):
+                memory.names[name] = BitRegister(name, self._share(seat, shared.bits))
+        scope = seat.scope.child(unpack(seat.player.question.target, seat.questions[question]))
+        lowering = Lowering(context, self._operations, self._owned(seat, layout.qubits), memory)
+        lowering.used = self._lowering.used.intersection(
+            self._parties[self._rules.seats.index(seat)]
+        )
+        ops = lowering.program(strategy.steps, scope)
+        reply = Formula(strategy.reply, scope.child(memory.names))
+        answers = {show(answer): answer for answer in seat.answers[question]}
+        answer = Derived(
+            partial(lift, partial(_as_answer, seat, answers, strategy.reply)), (reply,)
+        )
+
+        def answering(evaluator: RowEvaluator) -> Array:
+            evaluator.resolve(answer)
+            return np.zeros(evaluator.rows)
+
+        with (
+            context.problems.collecting(),
+            suppress(TooManyBits),
+        ):  # wider ones are checked in shots
+            tabulate(answering, most_bits=_MOST_REPLY_BITS_TRIED)
+        finished = finish(ops, optimize=context.optimize, spare_bit=layout.spare_bit, is_local=True)
+        return _Part(finished, memory, answer)
+
+    def _owned(self, seat: Seat, registers: dict[str, Indices | None]) -> dict[str, Indices | None]:
+        declared = self._context.spec.registers
+        return {
+            name: indices and self._share(seat, indices)
+            for name, indices in registers.items()
+            if declared[name].owner == seat.player.name
+        }
+
+    def _share(self, seat: Seat, whole: tuple[Value, ...]) -> tuple[Value, ...]:
+        """A member's own stretch of a family's register."""
+        size = len(whole) // self._members.get(seat.player.name, 1)
+        start = size * (seat.member or 0)
+        return whole[start : start + size]
+
+
+def _as_answer(seat: Seat, answers: dict[str, Value], expr: Expr, reply: Value) -> Value:
+    likely = [answers[show(reply)]] if show(reply) in answers else []
+    for answer in (*likely, *answers.values()):
+        with suppress(SpecError):  # a reply of the wrong shape is no answer either
+            if equal(reply, answer):
+                return answer
+    raise SpecError(
+        f"`{seat.name}` can reply {describe(reply)}, which is not an answer",
+        expr.span,
+        f"whatever the measurements, reply one of {listing(answers, 8)}",
+    )

@@ -1,0 +1,123 @@
+"""`inv @`, `pow(k) @`, `ctrl @` and `negctrl @`. Global phases are kept: a control shows them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from qspec import limits
+from qspec.circuits import matrices
+from qspec.circuits.esop import simplified
+from qspec.circuits.oracles import as_table
+from qspec.diagnostics import SpecError
+from qspec.gates import BASE_GATES, Matrix
+from qspec.ir import Control, Gate, Oracle, Reversible, TruthTable, qubits_of
+from qspec.limits import Budget
+
+_MOST_WRITTEN_OUT = 256  # past this many operations, a whole power becomes one matrix
+_LARGEST_ACCURATE_POWER = 10**6
+
+
+def controlled(ops: Sequence[Reversible], controls: tuple[Control, ...]) -> list[Reversible]:
+    return (
+        [replace(op, controls=(*controls, *op.controls)) for op in ops] if controls else list(ops)
+    )
+
+
+def power(
+    ops: Sequence[Reversible], exponent: int | Fraction | float, name: str, budget: Budget
+) -> list[Reversible]:
+    """The principal power: each eigenvalue's angle is taken in (-pi, pi] and then scaled."""
+    if not ops:
+        return []
+    qubits = list({qubit: None for op in ops for qubit in qubits_of(op)})
+    plain = [op for op in ops if not isinstance(op, Oracle)]
+    can_multiply = len(plain) == len(ops) and len(qubits) <= limits.MATRIX_QUBITS
+    if len(ops) == 1 and (single := _power_of_one(ops[0], exponent, name)) is not None:
+        return single
+    if isinstance(exponent, int) and (
+        abs(exponent) * len(ops) <= _MOST_WRITTEN_OUT or abs(exponent) == 1 or not can_multiply
+    ):
+        budget.spend(min(abs(exponent), limits.STEPS + 1) * len(ops))
+        once = ops if exponent > 0 else [_inverse(op) for op in reversed(ops)]
+        return list(once) * abs(exponent)
+    if not can_multiply:
+        raise SpecError(
+            "a fractional power needs the whole matrix, so it cannot span an oracle "
+            f"or more than {limits.MATRIX_QUBITS} qubits",
+            help="put `pow` on the oracle itself, or use a whole power",
+        )
+    raised = _matrix_power(matrices.product(plain, qubits), exponent)
+    return [matrices.unitary(f"{name}^{exponent}", raised, qubits, span=ops[0].span)]
+
+
+def _power_of_one(
+    op: Reversible, exponent: int | Fraction | float, name: str
+) -> list[Reversible] | None:
+    whole = isinstance(exponent, int)
+    if isinstance(op, Oracle):
+        return None if whole else _fractional_oracle(op, exponent)
+    if isinstance(op, Gate) and (base := BASE_GATES[op.name]).is_rotation:
+        (period,), (angle,) = base.periods, op.angles
+        if isinstance(angle, float):
+            _require_accurate(exponent)
+        principal = angle - period if angle > period / 2 else angle
+        if whole or abs(principal) != 2:  # a full turn is -1, whose powers are not rotations
+            return [replace(op, angles=(principal * exponent % period,))]
+    if whole and abs(exponent) <= _MOST_WRITTEN_OUT:
+        return None
+    raised = _matrix_power(matrices.target_matrix(op), exponent)
+    return [matrices.unitary(f"{op.name}^{exponent}", raised, op.targets, op.controls, op.span)]
+
+
+def _inverse(op: Reversible) -> Reversible:
+    if isinstance(op, Oracle):
+        return replace(op, phase=-op.phase % 2)
+    if isinstance(op, Gate):
+        base = BASE_GATES[op.name]
+        if base.inverse:
+            return replace(op, name=base.inverse)
+        if base.is_rotation:
+            return replace(op, angles=(-op.angles[0] % base.periods[0],))
+    adjoint = matrices.target_matrix(op).conj().T
+    return matrices.unitary(f"{op.name}_dg", adjoint, op.targets, op.controls, op.span)
+
+
+def _fractional_oracle(op: Oracle, exponent: int | Fraction | float) -> list[Reversible]:
+    if not op.targets:
+        principal = op.phase - 2 if op.phase > 1 else op.phase
+        return [replace(op, phase=principal * exponent % 2)]
+    # Between H gates on its targets t, the oracle is the sign (-1)^(f(x) . t).
+    qubits = (*op.inputs, *op.targets)
+    if len(qubits) > limits.TABLE_BITS:
+        raise SpecError(
+            f"a fractional power of an oracle with a target is limited to {limits.TABLE_BITS} qubits",
+            help="use the phase form, without `->`",
+        )
+    signs = np.zeros((2,) * len(qubits), bool)
+    for function, target in zip(op.functions, op.targets, strict=True):
+        shape = [2 if qubit in function.inputs else 1 for qubit in qubits]
+        is_set = np.arange(2, dtype=bool).reshape([2 if qubit == target else 1 for qubit in qubits])
+        signs ^= as_table(function).values().reshape(shape) & is_set
+    function = simplified(TruthTable.of(qubits, signs.ravel()))
+    turn = [Gate("h", (target,), span=op.span) for target in op.targets]
+    return [
+        *turn,
+        replace(op, inputs=qubits, functions=(function,), targets=(), phase=exponent % 2),
+        *turn,
+    ]
+
+
+def _matrix_power(matrix: Matrix, exponent: int | Fraction | float) -> Matrix:
+    _require_accurate(exponent)
+    angles, basis = matrices.eigenphases(matrix)
+    return np.asarray(basis * np.exp(1j * angles * float(exponent)) @ basis.conj().T)
+
+
+def _require_accurate(exponent: int | Fraction | float) -> None:
+    if abs(exponent) > _LARGEST_ACCURATE_POWER:
+        raise SpecError(
+            "this power is too large to be accurate",
+            help="reduce it by the gate's period, or use a rotation by an exact multiple of `pi`",
+        )

@@ -1,0 +1,237 @@
+"""Lowers a step that applies a gate, a unitary or an oracle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from qspec import ir, limits
+from qspec.circuits import matrices
+from qspec.compiler import functions, modifiers
+from qspec.compiler.context import Context, Indices
+from qspec.compiler.operands import Picked, broadcast, fit, joined, require_distinct
+from qspec.compiler.states import unitary_matrix
+from qspec.diagnostics import Span, SpecError, located, plural
+from qspec.expr.numbers import half_turns, inexact
+from qspec.expr.scope import Scope
+from qspec.expr.syntax import Apply, Expr, Head
+from qspec.expr.values import Value, real
+from qspec.gates import GATES, GateName, Matrix
+from qspec.spec import model
+from qspec.spec.nodes import Text
+
+Instance: TypeAlias = tuple[Indices, list[ir.Reversible]]  # one application, and its qubits
+BodyLowerer: TypeAlias = Callable[[model.Steps, Mapping[str, Indices], Scope], list[ir.Reversible]]
+
+
+class Operations:
+    """Remembers the matrices and oracles that it has worked out, for all circuits of a plan."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._evaluator = context.evaluator
+        self._matrices: dict[tuple[str, tuple[Value, ...]], Matrix] = {}
+        self._oracles: dict[tuple[str, int], tuple[ir.BooleanFunction, ...]] = {}
+        self._calling: list[str] = []
+
+    def check_matrices(self) -> None:
+        """Report faulty matrices even if no step applies them."""
+        for unitary in self._context.spec.unitaries.values():
+            if isinstance(unitary, model.MatrixUnitary) and not unitary.parameters:
+                with self._context.problems.collecting():
+                    self._matrix(unitary, ())
+
+    def lower(
+        self,
+        step: Apply,
+        operands: Sequence[Picked],
+        targets: Sequence[Picked],
+        scope: Scope,
+        lower_body: BodyLowerer,
+    ) -> list[ir.Reversible]:
+        everything = (*operands, *targets)
+        controls, exponents, operands = self._modifiers(step.modifiers, operands, scope)
+        spec, name = self._context.spec, step.head.name
+        arguments = tuple(
+            self._evaluator.evaluate(argument, scope) for argument in step.head.arguments
+        )
+        if name in spec.oracles:
+            _require_arguments(step.head, 0)
+            instances = [self._oracle(spec.oracles[name], operands, targets, step.span)]
+        elif spec.verb(step) == "unknown":
+            raise SpecError  # the name check has reported it
+        elif targets:
+            raise SpecError(
+                f"`{name}` takes no `->`", targets[0].span, "separate its operands with commas"
+            )
+        elif name in spec.unitaries:
+            instances = self._unitary(spec.unitaries[name], arguments, operands, step, lower_body)
+        else:
+            instances = self._gate(GATES[name.lower()], arguments, operands, step)
+        lowered: list[ir.Reversible] = []
+        for qubits, ops in instances:
+            require_distinct((*(qubit for qubit, _ in controls), *qubits), everything)
+            for exponent, span in exponents:
+                with located(span):
+                    ops = modifiers.power(ops, exponent, name, self._evaluator.budget)
+            self._evaluator.budget.spend(len(ops) * (1 + len(controls) // 16))
+            lowered += modifiers.controlled(ops, controls)
+        return lowered
+
+    def _modifiers(
+        self, heads: Sequence[Head], operands: Sequence[Picked], scope: Scope
+    ) -> tuple[tuple[ir.Control, ...], list[tuple[Value, Span]], Sequence[Picked]]:
+        """The controls, the powers from the innermost out, and the operands that are left."""
+        controls: list[ir.Control] = []
+        exponents: list[tuple[Value, Span]] = []
+        for head in heads:
+            word = head.name.lower()
+            if word in ("inv", "pow"):
+                _require_arguments(head, int(word == "pow"))
+                given = [self._evaluator.evaluate_as(real, k, scope) for k in head.arguments] or [
+                    -1
+                ]
+                exponent = inexact(given[0])
+                exponents.insert(
+                    0, (int(exponent) if exponent == int(exponent) else exponent, head.span)
+                )
+            elif word in ("ctrl", "negctrl"):
+                _require_arguments(head, min(1, len(head.arguments)))
+                counts = [
+                    self._context.size(k, scope, limits.QUBITS, "controls") for k in head.arguments
+                ]
+                count = counts[0] if counts else 1
+                if count >= len(operands):
+                    raise SpecError(
+                        f"`{head.name} @` leaves no operand to act on",
+                        head.span,
+                        "name the control and then the target, as in `ctrl @ x a, b`",
+                    )
+                controls += [(qubit, word == "ctrl") for qubit in joined(operands[:count])]
+                operands = operands[count:]
+            else:
+                raise SpecError  # the name check has reported it
+        return tuple(controls), exponents, operands
+
+    def _gate(
+        self, gate: GateName, arguments: Sequence[Value], operands: Sequence[Picked], step: Apply
+    ) -> list[Instance]:
+        head, base = step.head, gate.base
+        _require_arguments(head, len(base.periods))
+        if len(operands) != gate.qubits:
+            example = ", ".join(f"q[{k}]" for k in range(gate.qubits))
+            raise SpecError(
+                f"`{head.name}` takes {plural(gate.qubits, 'operand')}, not {len(operands)}",
+                help=f"write it as in `{head.span.text} {example}`; a whole register is one operand",
+            )
+        angles = []
+        for value, argument, period in zip(arguments, head.arguments, base.periods, strict=True):
+            with located(argument.span):
+                angles.append(half_turns(value) % period)
+
+        def applied(qubits: Indices) -> ir.Gate:
+            controls = tuple((qubit, True) for qubit in qubits[: gate.controls])
+            return ir.Gate(
+                base.name, qubits[gate.controls :], tuple(angles), controls, span=step.span
+            )
+
+        return [(qubits, [applied(qubits)]) for qubits in broadcast(operands)]
+
+    def _unitary(
+        self,
+        unitary: model.MatrixUnitary | model.StepUnitary,
+        arguments: tuple[Value, ...],
+        operands: Sequence[Picked],
+        step: Apply,
+        lower_body: BodyLowerer,
+    ) -> list[Instance]:
+        _require_arguments(step.head, len(unitary.parameters))
+        name = str(unitary.name)
+        if isinstance(unitary, model.MatrixUnitary):
+            matrix, qubits = self._matrix(unitary, arguments), joined(operands)
+            width = len(matrix).bit_length() - 1
+            if width not in (1, len(qubits)):
+                raise SpecError(
+                    f"`{name}` acts on {width} qubits, but is given {len(qubits)}",
+                    help=f"pass operands that add up to {width} qubits",
+                )
+            op = matrices.unitary(name, matrix, (), span=step.span)
+            groups = [(qubit,) for qubit in qubits] if width == 1 else [qubits]
+            return [(group, [replace(op, targets=group)]) for group in groups]
+        if name in self._calling or len(self._calling) > limits.NESTING:
+            raise SpecError(
+                f"`{name}` calls itself, or is more than {limits.NESTING} calls deep",
+                help="write the repetition as a `for` loop",
+            )
+        scope = self._context.constants.child(dict(zip(unitary.parameters, arguments, strict=True)))
+        widths = self._widths(unitary.operands, scope)
+        if list(widths.values()) == [1] * len(operands):
+            calls = [[(qubit,) for qubit in qubits] for qubits in broadcast(operands)]
+        else:
+            calls = [fit(name, widths, operands)]
+        self._calling.append(name)
+        try:
+            instances = []
+            for parts in calls:
+                qubits = tuple(qubit for part in parts for qubit in part)
+                require_distinct(qubits, operands)
+                instances.append(
+                    (qubits, lower_body(unitary.body, dict(zip(widths, parts, strict=True)), scope))
+                )
+            return instances
+        finally:
+            self._calling.pop()
+
+    def _matrix(self, unitary: model.MatrixUnitary, arguments: tuple[Value, ...]) -> Matrix:
+        key = (str(unitary.name), arguments)
+        if key not in self._matrices:
+            scope = self._context.constants.child(
+                dict(zip(unitary.parameters, arguments, strict=True))
+            )
+            rows = self._evaluator.evaluate(unitary.rows, scope)
+            scale = self._evaluator.evaluate(unitary.scale, scope) if unitary.scale else 1
+            with located(unitary.rows.span):
+                self._matrices[key] = unitary_matrix(unitary.name, rows, scale)
+        return self._matrices[key]
+
+    def _oracle(
+        self,
+        oracle: model.Oracle,
+        operands: Sequence[Picked],
+        targets: Sequence[Picked],
+        span: Span,
+    ) -> Instance:
+        name, constants = str(oracle.name), self._context.constants
+        widths = self._widths(oracle.inputs, constants)
+        inputs = tuple(qubit for part in fit(name, widths, operands) for qubit in part)
+        for target in targets:
+            if set(target.indices) & set(inputs):
+                raise SpecError(
+                    f"the target of `{name}` is also one of its inputs",
+                    target.span,
+                    "xor the value into other qubits, or drop `->` to flip the phase",
+                )
+        written = joined(targets)
+        key = (name, len(written) if targets else 1)
+        if key not in self._oracles:
+            self._oracles[key] = functions.oracle_functions(oracle, widths, key[1], constants)
+        on_qubits = tuple(functions.renumbered(function, inputs) for function in self._oracles[key])
+        return (*inputs, *written), [ir.Oracle(name, inputs, on_qubits, written, span=span)]
+
+    def _widths(self, widths: Mapping[Text, Expr], scope: Scope) -> dict[str, int]:
+        size = self._context.size
+        return {
+            name: size(width, scope, limits.QUBITS, "qubits", least=0)
+            for name, width in widths.items()
+        }
+
+
+def _require_arguments(head: Head, count: int) -> None:
+    if len(head.arguments) != count:
+        blanks = f"({', '.join(['...'] * count)})" if count else ""
+        raise SpecError(
+            f"`{head.name}` takes {plural(count, 'argument')}, not {len(head.arguments)}",
+            head.span,
+            f"write `{head.name}{blanks}`",
+        )

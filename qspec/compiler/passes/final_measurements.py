@@ -1,0 +1,157 @@
+"""Replaces "some gates, then final measurements" by a cheap measurement of the same observables.
+
+Gates U and then a measurement of Z measure the observable U^dagger Z U. Where those of a block are
+commuting Paulis, a short Clifford circuit measures them too, even if U itself is not Clifford.
+
+The pass reaches back only as far as it needs to. Going further would turn a program's entangling
+gates into classical xors, and a run on hardware would no longer test them.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, combinations
+
+import numpy as np
+import stim
+
+from qspec.circuits import matrices
+from qspec.circuits.clifford import as_pauli, clifford_gates, on_qubits, pauli_matrix, to_stim
+from qspec.circuits.observables import diagonalise
+from qspec.gates import Matrix
+from qspec.ir import Gate, If, Measure, Op, Parity, Unitary, qubits_of, walk
+
+_MOST_QUBITS = 5
+_MOST_OPS = 500
+
+_Absorbable = Gate | Unitary | Measure
+_Observables = dict[int, stim.PauliString]  # by the bit that each is measured into
+
+
+@dataclass
+class _Block:
+    """Connected operations that nothing else follows, by their places in the circuit."""
+
+    qubits: list[int] = field(default_factory=list)
+    ops: dict[int, _Absorbable] = field(default_factory=dict)
+
+
+def simplify_final_measurements(
+    ops: Sequence[Op], spare_bit: Callable[[int], int], *, is_local: bool
+) -> tuple[list[Op], dict[int, Parity]]:
+    """The new operations, and the bits that are now parities of measured ones."""
+    replaced: set[int] = set()
+    appended: list[Op] = []
+    relabelled: dict[int, Parity] = {}
+    if not is_local and not any(map(_is_worth_absorbing, ops)):
+        return list(ops), relabelled
+    for block in _final_blocks(ops):
+        places, observables = _longest_useful_ending(block, is_local)
+        if not observables:
+            continue
+        ending, parities = _measure(observables, block, spare_bit)
+        old = [ops[place] for place in places]
+        if any(map(_is_worth_absorbing, old)) or _entanglers(ending) < _entanglers(old):
+            replaced.update(places)
+            appended += ending
+            relabelled |= parities
+    return [op for place, op in enumerate(ops) if place not in replaced] + appended, relabelled
+
+
+def _final_blocks(ops: Sequence[Op]) -> list[_Block]:
+    blocks: dict[int, _Block] = {}
+    closed_qubits: set[int] = set()
+    later_bits: set[int] = set()  # read or written by a later operation
+    for place, op in reversed(list(enumerate(ops))):
+        qubits = qubits_of(op)
+        touched = list({id(blocks[q]): blocks[q] for q in qubits if q in blocks}.values())
+        together = sorted({*qubits, *(qubit for block in touched for qubit in block.qubits)})
+        fits = len(together) <= _MOST_QUBITS and sum(len(b.ops) for b in touched) < _MOST_OPS
+        is_final = closed_qubits.isdisjoint(qubits) and not (
+            isinstance(op, Measure) and op.bit in later_bits
+        )
+        if isinstance(op, _Absorbable) and fits and is_final:
+            merged = _Block(together, {place: op})
+            for block in touched:
+                merged.ops |= block.ops
+            blocks.update(dict.fromkeys(together, merged))
+        else:
+            closed_qubits.update(qubits)
+        for inner in walk([op]):
+            later_bits.update(inner.condition.inputs if isinstance(inner, If) else ())
+            later_bits.update([inner.bit] if isinstance(inner, Measure) else ())
+    return sorted({id(block): block for block in blocks.values()}.values(), key=lambda b: b.qubits)
+
+
+def _longest_useful_ending(block: _Block, is_local: bool) -> tuple[list[int], _Observables]:
+    places = sorted(block.ops, reverse=True)
+    stops = {place for place in places if _is_worth_absorbing(block.ops[place])}
+    stops |= {places[-1]} if is_local else set()
+    best: tuple[list[int], _Observables] = [], {}
+    observables: dict[int, Matrix] = {}
+    for count, place in enumerate(places, start=1):
+        if not stops:
+            break
+        op = block.ops[place]
+        if isinstance(op, Measure):
+            on = [block.qubits.index(qubit) for qubit in op.targets]
+            everything = np.eye(1 << len(block.qubits), dtype=complex)
+            observables[op.bit] = matrices.apply(
+                pauli_matrix(stim.PauliString(op.observable)), on, everything
+            )
+        else:
+            matrix = matrices.product([op], block.qubits)
+            observables = {
+                bit: matrix.conj().T @ seen @ matrix for bit, seen in observables.items()
+            }
+        if place in stops:
+            stops.remove(place)
+            if paulis := _commuting_paulis(observables):
+                best = places[:count], paulis
+    return best
+
+
+def _commuting_paulis(observables: dict[int, Matrix]) -> _Observables | None:
+    paulis = {}
+    for bit, matrix in sorted(observables.items()):
+        if (pauli := as_pauli(matrix)) is None:
+            return None
+        paulis[bit] = pauli
+    return paulis if all(a.commutes(b) for a, b in combinations(paulis.values(), 2)) else None
+
+
+def _measure(
+    observables: _Observables, block: _Block, spare_bit: Callable[[int], int]
+) -> tuple[list[Op], dict[int, Parity]]:
+    def after(gates: list[Gate]) -> Iterator[tuple[int, stim.PauliString]]:
+        return ((bit, pauli.after(to_stim(gates))) for bit, pauli in observables.items())
+
+    gates = diagonalise(list(observables.values()))
+    bit_of: dict[int, int] = {}  # by qubit
+    for bit, diagonal in after(list(gates)):
+        if diagonal.weight == 1 and (qubit := diagonal.pauli_indices()[0]) not in bit_of:
+            bit_of[qubit] = bit
+            gates += [Gate("x", (qubit,))] * (diagonal.sign == -1)
+    derived = {bit: diagonal for bit, diagonal in after(gates) if bit not in bit_of.values()}
+    free_bits = chain(derived, map(spare_bit, block.qubits))
+    for diagonal in derived.values():
+        bit_of |= {
+            qubit: next(free_bits) for qubit in diagonal.pauli_indices() if qubit not in bit_of
+        }
+    span = block.ops[max(block.ops)].span
+    measures = [Measure((block.qubits[q],), bit, span=span) for q, bit in sorted(bit_of.items())]
+    parities = {
+        bit: Parity(tuple(bit_of[qubit] for qubit in diagonal.pauli_indices()), diagonal.sign == -1)
+        for bit, diagonal in derived.items()
+    }
+    return [*(on_qubits(gates, block.qubits, span) or ()), *measures], parities
+
+
+def _is_worth_absorbing(op: Op) -> bool:
+    if isinstance(op, Measure):
+        return op.observable != "Z"
+    is_wide_matrix = isinstance(op, Unitary) and len(op.targets) > 1
+    return isinstance(op, Gate | Unitary) and (is_wide_matrix or clifford_gates(op) is None)
+
+
+def _entanglers(ops: Sequence[Op]) -> int:
+    return sum(len(qubits_of(op)) > 1 for op in ops)

@@ -1,0 +1,70 @@
+"""Expands a spec's cases into the settings of params that they ask for."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from qspec import limits
+from qspec.compiler.constants import bind_constants, bind_params
+from qspec.diagnostics import Problems, SpecError, located, suggest
+from qspec.expr.evaluator import Evaluator
+from qspec.expr.syntax import free_names
+from qspec.expr.values import show
+from qspec.spec.model import Case, Spec
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One run of a spec: its defaults, a case, or one value of a case's `each`."""
+
+    settings: Mapping[str, object] = field(default_factory=dict)
+    case: Case | None = None
+    name: str | None = None
+
+
+def select(spec: Spec, case: str | None, overrides: Mapping[str, object]) -> list[Variant]:
+    """The variants of a case, given by name or by number, with `overrides` on top."""
+    for name in overrides:
+        if name not in spec.params:
+            remedy = suggest(name, spec.params) if spec.params else "this spec has no params"
+            raise SpecError(f"`{name}` is not a param of this spec", help=remedy)
+    if case is None:
+        return [Variant(overrides)]
+    by_name = {known.name: known for known in spec.cases}
+    if found := ({str(k): known for k, known in enumerate(spec.cases, 1)} | by_name).get(case):
+        return list(expand(spec, found, overrides))
+    for known in spec.cases:
+        if case.startswith(f"{known.name} ["):
+            if matching := [v for v in expand(spec, known, overrides) if v.name == case]:
+                return matching
+    remedy = suggest(case, by_name) if by_name else "this spec has no cases"
+    raise SpecError(f"there is no case `{case}`", help=remedy)
+
+
+def expand(spec: Spec, case: Case, overrides: Mapping[str, object]) -> Iterator[Variant]:
+    settings = {**{str(name): data for name, data in case.settings.items()}, **overrides}
+    each = [binding for binding in case.each if not overrides.keys() >= set(binding.names)]
+    if not each:
+        yield Variant(settings, case, case.name)
+        return
+    evaluator, problems = Evaluator(), Problems(spec.problems)
+    # The params that `each` is about to replace may be out of range or break a `let` until it does.
+    params = bind_params(spec, settings, problems)
+    faults = Problems()
+    scope = bind_constants(spec, params, evaluator, faults)
+    with problems.collecting(case.span), located(each[0].span):
+        try:
+            assignments = list(evaluator.assignments(each, scope))
+        except SpecError:
+            if any(name.name not in params for b in each for name in free_names(b.items)):
+                problems.extend(faults)
+            raise
+        if not 0 < len(assignments) <= limits.CASES:
+            raise SpecError(
+                f"`each` makes {len(assignments):,} cases",
+                help=f"give it 1 to {limits.CASES:,} values",
+            )
+        for values in assignments:
+            label = ", ".join(f"{name}={show(value)}" for name, value in values.items())
+            yield Variant(settings | values, case, f"{case.name} [{label}]")
+        return
+    raise SpecError.of(problems)

@@ -1,0 +1,1 @@
+"""A plan as programs that run without qspec, and as pictures."""

@@ -1,0 +1,129 @@
+"""Circuits as text or pictures, under the names that their author gave things."""
+
+import io
+import math
+
+from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
+from qiskit.circuit import Clbit, ControlledGate, Gate
+from qiskit.circuit.library import get_standard_gate_name_mapping
+
+from qspec import ir, limits
+from qspec.backends.qiskit_calls import calls
+from qspec.backends.qiskit_circuits import extend, make_calls
+from qspec.compiler.plan import Trial
+from qspec.diagnostics import LimitError
+from qspec.expr.values import show
+from qspec.gates import BASE_GATES
+
+PICTURE_FORMATS = ("svg", "png")
+_INCHES_PER_UNIT = 0.5
+_GATES_PER_LINE = 30
+
+
+def as_text(trial: Trial, *, width: int = 100) -> str:
+    drawing = _schematic(trial.circuit).draw("text", fold=width, cregbundle=False)
+    return "\n".join([str(drawing.single_string()), *_relabelling(trial.circuit)])
+
+
+def as_picture(trials: list[Trial], picture_format: str) -> bytes:
+    """One picture with the circuits one under another."""
+    from matplotlib.figure import Figure
+
+    if len(trials) > limits.DRAWN_CIRCUITS:
+        raise LimitError(
+            f"{len(trials)} circuits are over the limit of {limits.DRAWN_CIRCUITS} in one picture",
+            help="pick some with `--circuit`",
+        )
+    figure = Figure()
+    panels = [figure.add_axes((0, 0, 1, 1)) for _ in trials]
+
+    def draw_all() -> None:
+        for trial, axes in zip(trials, panels, strict=True):
+            axes.clear()
+            _schematic(trial.circuit).draw(
+                "mpl", ax=axes, fold=_GATES_PER_LINE, cregbundle=False, expr_len=60
+            )
+            caption = "   ".join([trial.label, *_relabelling(trial.circuit)])
+            axes.set_title(caption, loc="left", fontsize=11, parse_math=False)
+
+    draw_all()  # once to learn the sizes, from which Qiskit then chooses its fonts
+    sizes = [(axes.viewLim.width, axes.viewLim.height) for axes in panels]
+    width, top = max(w for w, _ in sizes), sum(h + 1 for _, h in sizes)
+    height = top
+    figure.set_size_inches(width * _INCHES_PER_UNIT, height * _INCHES_PER_UNIT)
+    for axes, (w, h) in zip(panels, sizes, strict=True):
+        top -= h + 1
+        axes.set_position((0, top / height, w / width, h / height))
+    draw_all()
+    buffer = io.BytesIO()
+    dots = min(130, 30_000 / _INCHES_PER_UNIT / max(width, height))
+    figure.savefig(buffer, format=picture_format, dpi=dots, bbox_inches="tight", facecolor="white")
+    return buffer.getvalue()
+
+
+def _schematic(circuit: ir.Circuit) -> QuantumCircuit:
+    wires, size = circuit.qubit_count + circuit.bit_count, sum(1 for _ in ir.walk(circuit.ops))
+    if wires > limits.DRAWN_WIRES or size > limits.DRAWN_OPERATIONS:
+        raise LimitError(
+            f"this circuit has {wires:,} wires and {size:,} operations; the limits of a drawing are "
+            f"{limits.DRAWN_WIRES:,} and {limits.DRAWN_OPERATIONS:,}",
+            help="draw a smaller instance, with `--set`",
+        )
+    bits = [Clbit() for _ in range(circuit.bit_count)]
+    built = QuantumCircuit(
+        *(QuantumRegister(len(r.indices), r.name) for r in circuit.qubit_registers), bits
+    )
+    for register in circuit.bit_registers:
+        built.add_register(
+            ClassicalRegister(name=register.name, bits=[bits[k] for k in register.indices])
+        )
+    extend(built, circuit.ops, _append)
+    return built
+
+
+def _append(built: QuantumCircuit, op: ir.Op) -> None:
+    if isinstance(op, ir.Prepare):
+        built.append(Gate("prepare", len(op.targets), [], label="prepare"), op.targets)
+    elif not isinstance(op, ir.Reversible):
+        make_calls(built, calls(op))
+    else:
+        qubits, controls = ir.qubits_of(op), len(op.controls)
+        gate = _symbol(op, len(qubits) - controls)
+        state = sum(value << place for place, (_, value) in enumerate(op.controls))
+        if (
+            isinstance(op, ir.Gate)
+            and op.name in ("x", "z", "swap")
+            and 0 < controls <= 1 + (op.name != "swap")
+        ):
+            gate = gate.control(controls, ctrl_state=state, annotated=False)
+        elif controls:
+            gate = ControlledGate(
+                f"c{gate.name}",
+                len(qubits),
+                gate.params,
+                None,
+                controls,
+                QuantumCircuit(len(qubits)),
+                state,
+                gate,
+            )
+        built.append(gate, qubits)
+
+
+def _symbol(op: ir.Reversible, width: int) -> Gate:
+    angles = [float(angle) * math.pi for angle in op.angles] if isinstance(op, ir.Gate) else []
+    if isinstance(op, ir.Gate) and BASE_GATES[op.name].in_qiskit:
+        return get_standard_gate_name_mapping()[op.name].base_class(*angles)
+    label = op.name + (f"^{show(op.phase)}" if isinstance(op, ir.Oracle) and op.phase != 1 else "")
+    return Gate("box", width, angles, label=label)
+
+
+def _relabelling(circuit: ir.Circuit) -> list[str]:
+    names = {
+        bit: f"{r.name}[{k}]" for r in circuit.bit_registers for k, bit in enumerate(r.indices)
+    }
+    return [
+        f"{names[bit]} is reported as "
+        + " xor ".join([*(names.get(k, f"bit {k}") for k in parity.inputs), *["1"] * parity.flip])
+        for bit, parity in circuit.relabelled
+    ]

@@ -1,0 +1,197 @@
+"""The syntax tree of expressions, and of the one-line forms that contain them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import TypeAlias
+
+from qspec.diagnostics import Span
+from qspec.expr.values import Value
+
+Target: TypeAlias = "str | tuple[Target, ...]"
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Broken(Expr):
+    """Stands for text that did not parse, so that the rest of a spec can still be checked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Literal(Expr):
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Name(Expr):
+    name: str  # with its dot, as in `alice.m`
+
+
+@dataclass(frozen=True, eq=False)
+class ListOf(Expr):
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Unary(Expr):
+    operator: str
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Expr):
+    """Operands with operators of one precedence between them. Flat, so long sums nest no deeper."""
+
+    operands: tuple[Expr, ...]
+    operators: tuple[str, ...]
+
+
+class Arithmetic(Chain):
+    pass
+
+
+class Comparison(Chain):
+    pass
+
+
+class Logic(Chain):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(Expr):
+    then: Expr
+    condition: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Slice(Expr):
+    bounds: tuple[Expr | None, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Expr):
+    base: Expr
+    subscript: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Keyword(Expr):
+    name: str
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expr):
+    function: Name
+    arguments: tuple[Expr, ...]
+    keywords: tuple[Keyword, ...]
+
+
+@dataclass(frozen=True)
+class Binding:
+    """`target in items`, with the filters that a comprehension may add."""
+
+    span: Span
+    target: Target
+    items: Expr
+    filters: tuple[Expr, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(_names_in(self.target))
+
+
+@dataclass(frozen=True, eq=False)
+class Comprehension(Expr):
+    element: Expr
+    loops: tuple[Binding, ...]
+
+
+@dataclass(frozen=True)
+class Claim:
+    span: Span
+    text: str
+    left: Expr
+    relation: str
+    right: Expr
+    within: Expr | None = None
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.left, self.right, *([self.within] if self.within else []))
+
+
+@dataclass(frozen=True)
+class Head:
+    """A gate or a modifier, with its arguments."""
+
+    span: Span
+    name: str
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Operand:
+    span: Span
+    register: str
+    subscripts: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Apply:
+    """`modifier @ head operands -> targets`: a gate, unitary, oracle, measurement or reset."""
+
+    span: Span
+    modifiers: tuple[Head, ...]
+    head: Head
+    operands: tuple[Operand, ...]
+    targets: tuple[Operand, ...]
+
+
+@dataclass(frozen=True)
+class Prepare:
+    span: Span
+    state: Expr
+    targets: tuple[Operand, ...]
+
+
+def free_names(expr: Expr, bound: frozenset[str] = frozenset()) -> Iterator[Name]:
+    """The names that an expression reads from outside itself."""
+    if isinstance(expr, Name):
+        if expr.name not in bound:
+            yield expr
+    elif isinstance(expr, Comprehension):
+        for loop in expr.loops:
+            yield from free_names(loop.items, bound)
+            bound = bound.union(loop.names)
+            for condition in loop.filters:
+                yield from free_names(condition, bound)
+        yield from free_names(expr.element, bound)
+    else:
+        for child in children(expr):
+            yield from free_names(child, bound)
+
+
+def children(expr: Expr) -> Iterator[Expr]:
+    for member in fields(expr):
+        value = getattr(expr, member.name)
+        for child in value if isinstance(value, tuple) else (value,):
+            if isinstance(child, Binding):
+                yield from (child.items, *child.filters)
+            elif isinstance(child, Expr):
+                yield child
+
+
+def _names_in(target: Target) -> Iterator[str]:
+    if isinstance(target, str):
+        yield target
+    else:
+        for part in target:
+            yield from _names_in(part)

@@ -1,0 +1,192 @@
+"""The values of the language, and how one is read as a number, a condition, bits or a list.
+
+Beside the classes here, a value is a `bool`, `int`, `Fraction`, `float`, `complex`, `str`,
+`None`, or a `tuple` of values for a list.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from qspec import limits
+from qspec.diagnostics import SpecError
+
+Value: TypeAlias = Any
+
+
+@dataclass(frozen=True, slots=True)
+class PiMultiple:
+    """An exact, non-zero rational multiple of pi."""
+
+    factor: Fraction
+
+    def __float__(self) -> float:
+        return float(self.factor) * math.pi
+
+
+@dataclass(frozen=True, slots=True)
+class Bits:
+    """A string of bits. Index 0 is leftmost and most significant."""
+
+    text: str
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Ket:
+    """A sum of product states, each labelled with the characters `0`, `1`, `+` and `-`."""
+
+    terms: tuple[tuple[str, complex], ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.terms[0][0])
+
+
+NUMBER_TYPES = frozenset({int, Fraction, float, complex, PiMultiple})
+_SINGLE_BITS = {"0": Bits("0"), "1": Bits("1")}
+
+
+def number(value: Value) -> Value:
+    if type(value) in NUMBER_TYPES:
+        return value
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, Bits):
+        if len(value) == 1:
+            return int(value.text)
+        raise SpecError(
+            f"{len(value)} bits cannot be used as one number",
+            help='write `int(bits)` for their value or `sum(bits)` to count ones, or compare them with text such as "01"',
+        )
+    remedy = "write `int(...)` to read digits as a number" if isinstance(value, str) else None
+    raise SpecError(f"expected a number, not {describe(value)}", help=remedy)
+
+
+def real(value: Value) -> Value:
+    value = number(value)
+    if isinstance(value, complex):
+        if abs(value.imag) > 1e-12:
+            raise SpecError(
+                f"expected a real number, not {show(value)}",
+                help="`i` is the imaginary unit unless a loop or a `let` binds it",
+            )
+        return value.real
+    return value
+
+
+def integer(value: Value) -> int:
+    value = number(value)
+    if not isinstance(value, int):
+        raise SpecError(
+            f"expected a whole number, not {show(value)}",
+            help="round it with `floor(...)` or `ceil(...)`, or divide with `//`",
+        )
+    return value
+
+
+def truth(value: Value) -> bool:
+    if isinstance(value, Bits) and len(value) != 1:
+        raise SpecError(
+            f"{len(value)} bits cannot be used as a condition",
+            help='write `any(bits)` or `all(bits)`, or compare them with text such as "01"',
+        )
+    return bool(value if value is None or isinstance(value, bool | str | tuple) else number(value))
+
+
+def elements(value: Value) -> Sequence[Value]:
+    if isinstance(value, tuple | str):
+        return value
+    if isinstance(value, Bits):
+        return [_SINGLE_BITS[bit] for bit in value.text]
+    remedy = "write `range(n)` to count up to n" if isinstance(value, int) else None
+    raise SpecError(f"expected a list, not {describe(value)}", help=remedy)
+
+
+def as_bits(value: Value) -> Bits | None:
+    """The bits that a bit, a list of bits or a text of 0s and 1s spells."""
+    if isinstance(value, Bits):
+        return value
+    if isinstance(value, str):
+        return None if value.strip("01") else Bits(value)
+    digits = []
+    for item in value if isinstance(value, tuple) else (value,):
+        if isinstance(item, Bits) and len(item) == 1:
+            digits.append(item.text)
+        elif isinstance(item, int) and item in (0, 1):
+            digits.append("01"[item])
+        else:
+            return None
+    return Bits("".join(digits))
+
+
+def require_bits(value: Value) -> Bits:
+    bits = as_bits(value)
+    if bits is None:
+        raise SpecError(
+            f"expected bits, not {describe(value)}",
+            help="`bits(value, width)` gives the bits of a number",
+        )
+    return bits
+
+
+def require_length(count: float) -> None:
+    if count > limits.LIST_ITEMS:
+        raise SpecError(
+            f"this has more than the limit of {limits.LIST_ITEMS:,} items", help="make it shorter"
+        )
+
+
+def size(value: Value) -> int:
+    """The number of items in a value, at all depths. Counting stops past the limit."""
+    if not isinstance(value, tuple):
+        return max(1, len(value)) if isinstance(value, str | Bits) else 1
+    if not value or (not isinstance(value[0], tuple) and not isinstance(value[-1], tuple)):
+        return max(1, len(value))
+    total = 0
+    for item in value:
+        total += size(item)
+        if total > limits.LIST_ITEMS:
+            break
+    return total
+
+
+def show(value: Value) -> str:
+    """A value as a report prints it."""
+    match value:
+        case None | bool():
+            return str(value).lower()
+        case int() if value.bit_length() > 10_000:  # Python refuses to print far longer ones
+            return hex(value)
+        case Fraction() if value.denominator > 10**6 or abs(value) > 10**12:
+            return f"{float(value):.9g}" if abs(value) < 10**300 else show(round(value))
+        case float():
+            return f"{value:.9g}"
+        case complex():
+            return f"{value.real:.6g}{value.imag:+.6g}i"
+        case PiMultiple(factor):
+            top = {1: "", -1: "-"}.get(factor.numerator, f"{show(factor.numerator)}*")
+            return f"{top}pi" + (f"/{show(factor.denominator)}" if factor.denominator > 1 else "")
+        case Bits(text):
+            return text
+        case Ket(terms):
+            return " + ".join(f"({show(scale)})|{label}>" for label, scale in terms)
+        case tuple():
+            return f"[{', '.join(map(show, value))}]"
+    return str(value)
+
+
+def describe(value: Value) -> str:
+    """A value as an error message names it."""
+    shown = show(value[:20] if isinstance(value, tuple) else value)
+    shown = shown if len(shown) <= 60 else shown[:57] + "..."
+    if isinstance(value, str):
+        return f'the text "{shown}"'
+    kinds = {Bits: "the bits ", tuple: "the list ", Ket: "the ket "}
+    return kinds.get(type(value), "") + shown

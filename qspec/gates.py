@@ -1,0 +1,121 @@
+"""The one gate table. It drives the checker, every backend and the gate reference."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# Angles are in units of pi, so that exact ones add and reduce exactly.
+HalfTurns: TypeAlias = Fraction | float
+Matrix: TypeAlias = NDArray[np.complex128]
+
+
+@dataclass(frozen=True)
+class BaseGate:
+    """A gate without controls. Its matrix takes radians, and has qubit 0 most significant."""
+
+    name: str
+    doc: str
+    entries: Callable[..., ArrayLike]
+    periods: tuple[int, ...] = ()  # of each angle, in half turns
+    inverse: str | None = None  # a gate of one angle is undone by negating it
+    stim: tuple[str, ...] = ()  # Stim's name, then its name under one control
+    in_qiskit: bool = True  # whether `QuantumCircuit` has a method of this name
+    qubits: int = 1
+
+    @property
+    def is_rotation(self) -> bool:
+        return len(self.periods) == 1
+
+    def matrix(self, *angles: HalfTurns) -> Matrix:
+        return np.array(self.entries(*(float(angle) * np.pi for angle in angles)), complex)
+
+
+@dataclass(frozen=True)
+class GateName:
+    """What a step's gate name means: a base gate, whose first operands may be controls."""
+
+    base: BaseGate
+    controls: int = 0
+
+    @property
+    def qubits(self) -> int:
+        return self.controls + self.base.qubits
+
+
+_I, _X = np.eye(2), np.array([[0, 1], [1, 0]])
+_Y, _Z = np.array([[0, -1j], [1j, 0]]), np.diag([1, -1])
+
+
+def _rotation(axis: NDArray[np.generic]) -> Callable[[float], ArrayLike]:
+    return lambda theta: np.cos(theta / 2) * _I - 1j * np.sin(theta / 2) * axis
+
+
+def _root(axis: NDArray[np.generic], sign: int) -> Callable[[], ArrayLike]:
+    return lambda: (_I + axis) / 2 + sign * 1j * (_I - axis) / 2
+
+
+def _phase(theta: float) -> ArrayLike:
+    return np.diag([1, np.exp(1j * theta)])
+
+
+def _euler(theta: float, phi: float, lam: float, gamma: float = 0) -> ArrayLike:
+    turned = np.asarray(_phase(phi)) @ np.asarray(_rotation(_Y)(theta)) @ np.asarray(_phase(lam))
+    return np.asarray(np.exp(1j * gamma) * turned)
+
+
+BASE_GATES = {
+    gate.name: gate
+    for gate in (
+        BaseGate("id", "Does nothing", lambda: _I, (), "id", ("I",)),
+        BaseGate("x", "Bit flip", lambda: _X, (), "x", ("X", "CX")),
+        BaseGate("y", "Bit and phase flip", lambda: _Y, (), "y", ("Y", "CY")),
+        BaseGate("z", "Phase flip", lambda: _Z, (), "z", ("Z", "CZ")),
+        BaseGate("h", "Hadamard", lambda: (_X + _Z) / np.sqrt(2), (), "h", ("H",)),
+        BaseGate("s", "Square root of `z`", _root(_Z, 1), (), "sdg", ("S",)),
+        BaseGate("sdg", "Inverse of `s`", _root(_Z, -1), (), "s", ("S_DAG",)),
+        BaseGate("sx", "Square root of `x`", _root(_X, 1), (), "sxdg", ("SQRT_X",)),
+        BaseGate("sxdg", "Inverse of `sx`", _root(_X, -1), (), "sx", ("SQRT_X_DAG",)),
+        BaseGate("sy", "Square root of `y`", _root(_Y, 1), (), "sydg", ("SQRT_Y",), False),
+        BaseGate("sydg", "Inverse of `sy`", _root(_Y, -1), (), "sy", ("SQRT_Y_DAG",), False),
+        BaseGate("t", "Square root of `s`", lambda: _phase(np.pi / 4), (), "tdg"),
+        BaseGate("tdg", "Inverse of `t`", lambda: _phase(-np.pi / 4), (), "t"),
+        BaseGate("p", "Phase on 1", _phase, (2,)),
+        BaseGate("rx", "Rotation about X", _rotation(_X), (4,)),
+        BaseGate("ry", "Rotation about Y", _rotation(_Y), (4,)),
+        BaseGate("rz", "Rotation about Z", _rotation(_Z), (4,)),
+        BaseGate("u", "`u(a, b, c)` is `p(c)`, `ry(a)`, then `p(b)`", _euler, (4, 2, 2)),
+        BaseGate(
+            "u2",
+            "`u(pi/2, b, c)`",
+            lambda phi, lam: _euler(np.pi / 2, phi, lam),
+            (2, 2),
+            in_qiskit=False,
+        ),
+        BaseGate(
+            "phased_u", "`u`, with a fourth angle as phase", _euler, (4, 2, 2, 2), None, (), False
+        ),
+        BaseGate(
+            "swap",
+            "Exchanges two qubits",
+            lambda: np.eye(4)[[0, 2, 1, 3]],
+            inverse="swap",
+            stim=("SWAP",),
+            qubits=2,
+        ),
+    )
+}
+_CONTROLLED = ("x", "y", "z", "h", "p", "rx", "ry", "rz", "swap")
+GATES: dict[str, GateName] = {
+    **{name: GateName(gate) for name, gate in BASE_GATES.items() if name != "phased_u"},
+    **{f"c{name}": GateName(BASE_GATES[name], 1) for name in _CONTROLLED},
+    "ccx": GateName(BASE_GATES["x"], 2),
+    "cu": GateName(BASE_GATES["phased_u"], 1),
+    "phase": GateName(BASE_GATES["p"]),
+    "cphase": GateName(BASE_GATES["p"], 1),
+    "u1": GateName(BASE_GATES["p"]),
+    "u3": GateName(BASE_GATES["u"]),
+}

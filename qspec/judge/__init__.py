@@ -1,0 +1,1 @@
+"""Scores shots, bounds what they show, and gives each claim its verdict."""

@@ -1,0 +1,73 @@
+"""The figures of a report that no claim asks for: win rates, losing answers and histograms."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+
+import numpy as np
+
+from qspec.classical.value import classical_value, is_quick
+from qspec.compiler.rules import Rules
+from qspec.diagnostics import located
+from qspec.expr.columns import make_list, take, tally, truths
+from qspec.expr.values import Value, show
+from qspec.judge.report import GameFigures, Histogram, Loss, WinRate
+from qspec.judge.shots import Shots
+from qspec.judge.statistics import mean_interval
+
+_MOST_LOSSES = 12
+_MOST_VALUES = 32
+
+
+def game_figures(
+    rules: Rules, shots: Shots, alpha: float, *, bound_is_claimed: bool
+) -> GameFigures:
+    bound = classical_value(rules) if bound_is_claimed or is_quick(rules) else None
+    if not shots.trials:
+        return GameFigures(bound)
+    names = [name for player in rules.game.players for name in player.answer.names]
+    won: defaultdict[str, float] = defaultdict(float)
+    lost: defaultdict[str, float] = defaultdict(float)
+    losses: list[Loss] = []
+    for trial, evaluator, weights in shots:
+        with located(rules.game.win.span):
+            wins = truths(evaluator.resolve(trial.scope.find("win")[0]), evaluator.rows)
+        won[trial.label] += float(weights[wins].sum())
+        lost[trial.label] += float(weights[~wins].sum())
+        if not wins.all():
+            answers = make_list([evaluator.resolve(trial.scope.find(name)[0]) for name in names])
+            losing = tally(
+                take(answers, np.flatnonzero(~wins)), weights[~wins] / float(trial.weight)
+            )
+            for given, share in Counter(losing).most_common(_MOST_LOSSES):
+                spelt = ", ".join(
+                    f"{name}={show(value)}" for name, value in zip(names, given, strict=True)
+                )
+                losses.append(Loss(trial.label, spelt, share))
+
+    def rate(label: str, wins: float, defeats: float, count: float | None) -> WinRate:
+        mean = wins / (wins + defeats)
+        bounds = mean_interval(mean, count, alpha) if count else None
+        return WinRate(label, mean, bounds and (float(bounds.low), float(bounds.high)))
+
+    by_question = [
+        rate(trial.label, won[trial.label], lost[trial.label], counts.shots)
+        for trial, counts in zip(shots.trials, shots.counts, strict=True)
+    ]
+    overall = rate("all", sum(won.values()), sum(lost.values()), shots.effective_count)
+    commonest = sorted(losses, key=lambda loss: -loss.share)[:_MOST_LOSSES]
+    return GameFigures(bound, overall, tuple(by_question), tuple(commonest))
+
+
+def histogram(name: str, shots: Shots) -> Histogram:
+    shares: defaultdict[Value, float] = defaultdict(float)
+    for trial, evaluator, weights in shots:
+        for value, share in tally(evaluator.resolve(trial.scope.find(name)[0]), weights).items():
+            shares[value] += share
+    commonest = sorted(shares, key=lambda value: -round(shares[value], 12))[:_MOST_VALUES]
+    shown = {show(value): shares[value] for value in sorted(commonest, key=_natural_order)}
+    return Histogram(str(name), shown, len(shares) - len(commonest))
+
+
+def _natural_order(value: Value) -> tuple[int, float, str]:
+    is_number = isinstance(value, int | float | Fraction)
+    return (0, value, "") if is_number else (1 + (value is None), 0, show(value))

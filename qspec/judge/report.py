@@ -1,0 +1,177 @@
+"""What a run found, as data. The command line and other front ends only present it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from qspec.backends.counts import Counts
+from qspec.diagnostics import Span
+from qspec.expr.intervals import Real
+
+FORMAT = 1
+
+Verdict = Literal["pass", "fail", "inconclusive", "unchecked"]
+Bounds = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    claim: str
+    span: Span
+    verdict: Verdict
+    note: str = ""
+    value: Real | None = None  # the left side
+    expected: Real | None = None  # the right side
+    interval: Bounds | None = None  # around the left side, if it was sampled
+    shots_needed: int | None = None
+
+
+@dataclass(frozen=True)
+class CircuitResult:
+    label: str
+    weight: float
+    two_qubit_gates: int
+    registers: Mapping[str, int]  # the widths of the parts of an outcome, in order
+    counts: Counts
+
+
+@dataclass(frozen=True)
+class WinRate:
+    label: str
+    rate: float
+    interval: Bounds | None
+
+
+@dataclass(frozen=True)
+class Loss:
+    questions: str
+    answers: str
+    share: float  # of the rounds with these questions
+
+
+@dataclass(frozen=True)
+class GameFigures:
+    classical_value: Fraction | None
+    overall: WinRate | None = None
+    questions: tuple[WinRate, ...] = ()
+    losses: tuple[Loss, ...] = ()  # the commonest first
+
+
+@dataclass(frozen=True)
+class Histogram:
+    name: str
+    shares: Mapping[str, float]  # the commonest values
+    others: int  # how many further values occurred
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """One plan's part of a run. A run has several only for a case with `each`."""
+
+    case: str | None
+    params: Mapping[str, str]
+    claims: tuple[ClaimResult, ...]
+    circuits: tuple[CircuitResult, ...]
+    histograms: tuple[Histogram, ...]
+    game: GameFigures | None
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(claim.verdict for claim in self.claims)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    title: str
+    backend: str
+    shots: int | None  # for each circuit; `None` on `exact`
+    seed: int
+    alpha: float
+    cases: tuple[CaseResult, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(case.verdict for case in self.cases)
+
+    @property
+    def claims(self) -> tuple[ClaimResult, ...]:
+        return tuple(claim for case in self.cases for claim in case.claims)
+
+    @property
+    def circuits(self) -> tuple[CircuitResult, ...]:
+        return tuple(circuit for case in self.cases for circuit in case.circuits)
+
+    def __repr__(self) -> str:
+        return f"<report on {self.title!r} from {self.backend}: {self.verdict}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `schemas/run.schema.json` describes."""
+        return {
+            "format": FORMAT,
+            "title": self.title,
+            "backend": self.backend,
+            "shots": self.shots,
+            "seed": self.seed,
+            "alpha": self.alpha,
+            "verdict": self.verdict,
+            "claims": [
+                _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims
+            ],
+            "circuits": [
+                _circuit_json(c) | {"case": case.case} for case in self.cases for c in case.circuits
+            ],
+            "cases": list(map(_case_json, self.cases)),
+        }
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass", "unchecked")
+    return min(verdicts, key=order.index, default="unchecked")
+
+
+def _claim_json(claim: ClaimResult) -> dict[str, Any]:
+    ends = claim.interval or (claim.value, claim.value)
+    return {
+        "claim": claim.claim,
+        "verdict": claim.verdict,
+        "value": _number(claim.value),
+        "interval": None if claim.value is None else list(map(_number, ends)),
+        "expected": _number(claim.expected),
+        "note": claim.note,
+        "shots_needed": claim.shots_needed,
+        "line": claim.span.line,
+    }
+
+
+def _circuit_json(circuit: CircuitResult) -> dict[str, Any]:
+    return {
+        "label": circuit.label,
+        "weight": circuit.weight,
+        "shots": circuit.counts.shots,
+        "two_qubit_gates": circuit.two_qubit_gates,
+        "registers": dict(circuit.registers),
+        "counts": circuit.counts.as_text(),
+    }
+
+
+def _case_json(case: CaseResult) -> dict[str, Any]:
+    game = case.game
+    value = game.classical_value if game else None
+    return {
+        "case": case.case,
+        "params": dict(case.params),
+        "verdict": case.verdict,
+        "histograms": list(map(asdict, case.histograms)),
+        "game": game and asdict(game) | {"classical_value": None if value is None else str(value)},
+    }
+
+
+def _number(value: Real | None) -> float | None:
+    """JSON has no infinity, so an unbounded end is null."""
+    if value is None or abs(value) > 1e308 or math.isnan(value):
+        return None
+    return value if isinstance(value, int) else float(value)

@@ -1,0 +1,30 @@
+"""A plan's shots, ready for expressions to be evaluated on them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from qspec.backends.counts import Counts
+from qspec.compiler.plan import Trial
+from qspec.expr.columns import Array
+from qspec.expr.rows import RowEvaluator
+
+
+@dataclass(frozen=True)
+class Shots:
+    trials: Sequence[Trial]
+    counts: Sequence[Counts]
+
+    @cached_property
+    def effective_count(self) -> float | None:
+        """One over the largest weight of a shot, or `None` for exact probabilities."""
+        pairs = zip(self.trials, self.counts, strict=True)
+        weights = [trial.weight / counts.shots for trial, counts in pairs if counts.shots]
+        return float(1 / max(weights)) if weights else None
+
+    def __iter__(self) -> Iterator[tuple[Trial, RowEvaluator, Array]]:
+        """Batches of distinct outcomes, each with its share of the whole run."""
+        for trial, counts in zip(self.trials, self.counts, strict=True):
+            scale = float(trial.weight) / (counts.shots or 1)
+            for outcomes, tallies in counts.chunks():
+                yield trial, RowEvaluator(outcomes, trial.circuit.outcome_bits), tallies * scale

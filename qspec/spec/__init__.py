@@ -1,0 +1,1 @@
+"""YAML to a checked, typed spec. No other package reads YAML."""

@@ -1,0 +1,117 @@
+"""Reads and checks the keys of a game, including that its players do not communicate."""
+
+from dataclasses import replace
+
+from qspec.diagnostics import suggest
+from qspec.expr import syntax
+from qspec.spec import model
+from qspec.spec.names import NameChecker, View
+from qspec.spec.nodes import Text
+from qspec.spec.reader import Reader
+
+
+def read_game(reader: Reader) -> model.Game:
+    document = reader.document
+    strategies = {
+        name: model.Strategy(reader.steps(node.get("do")), reader.expression(node["reply"]))
+        for name, node in reader.named("strategy")
+    }
+    players = tuple(
+        model.Player(
+            name=name,
+            question=reader.binding(node["question"]),
+            answer=reader.binding(node["answer"]),
+            count=reader.optional(node, "count"),
+            strategy=strategies.get(name),
+        )
+        for name, node in reader.named("players")
+    )
+    names = [player.name for player in players]
+    strangers = [name for name in strategies if names and name not in names]
+    for name in strangers:
+        reader.problems.add(f"there is no player `{name}`", name.span, suggest(name, names))
+    idle = [name for name in names if name not in strategies]
+    if strategies and idle and not strangers:
+        remedy = "give every player a `reply`"
+        reader.problems.add(f"`{idle[0]}` has no strategy", document.key("strategy").span, remedy)
+    win = reader.optional(document, "win") or syntax.Broken(document.span)
+    weight = reader.optional(document, "weight")
+    return model.Game(players, win, weight, reader.steps(document.get("shared")))
+
+
+def check_game(checker: NameChecker, game: model.Game) -> None:
+    spec, constants = checker.spec, checker.constants()
+    players = [player.name for player in game.players]
+    for register in spec.registers.values():
+        if register.owner and register.owner not in players:
+            remedy = suggest(register.owner, players)
+            checker.problems.add(
+                f"there is no player `{register.owner}`", register.owner.span, remedy
+            )
+    asked = [
+        Text.at(name, binding.span)
+        for player in game.players
+        for binding in (player.question, player.answer)
+        for name in binding.names
+    ]
+    bits = [register.name for register in spec.registers.values() if not register.holds_qubits]
+    checker.distinct([*checker.constant_names(), *asked, *bits, *checker.measured(game.shared)])
+    shared_bits = {*bits, *checker.maybe_measured(game.shared)}
+    early = constants.barring(
+        asked, "`shared` runs before `{}` is known", "move this step into a strategy"
+    )
+    checker.steps(
+        game.shared,
+        replace(early.adding(shared_bits), qubits=frozenset(spec.registers.keys() - bits)),
+    )
+    questions = [name for player in game.players for name in player.question.names]
+    unanswered = constants.barring(
+        asked, "`weight` cannot read the answer `{}`", "use only questions"
+    )
+    checker.expressions(unanswered.adding(questions), game.weight)
+    checker.expressions(constants.adding(asked), game.win)
+    in_claims = {*asked, *shared_bits, "win", "classical_value"}
+    for player in game.players:
+        own = _check_player(checker, game, player, constants)
+        in_claims |= {f"{player.name}.{name}" for name in own}
+        for name in own:
+            reach = f"`{name}` belongs to a player", f"write `{player.name}.{name}`"
+            constants = constants.barring([name], *reach)
+    checker.claims(constants.adding(in_claims))
+
+
+def _check_player(
+    checker: NameChecker, game: model.Game, player: model.Player, constants: View
+) -> set[str]:
+    """Check one player's sets and strategy. Returns the names of the player's bits."""
+    spec, me = checker.spec, player.name
+    checker.expressions(constants, player.count)
+    view = constants.adding(["seat"] if player.count else [])
+    secrets = set(checker.maybe_measured(game.shared))
+    for other in game.players:
+        measured = checker.measured(other.strategy.steps) if other.strategy else []
+        secrets |= {*other.question.names, *other.answer.names, *measured}
+        secrets |= {f"{other.name}.{name}" for name in measured}
+    view = view.barring(
+        secrets,
+        f"`{me}` cannot read `{{}}`: players may not communicate",
+        "a player reads only params, `let`, their own question and their own measurements",
+    ).barring(player.answer.names, "`{}` is the answer, which `reply` gives", "remove it here")
+    owned = [register for register in spec.registers.values() if register.owner == me]
+    view = view.barring(
+        spec.registers.keys() - {register.name for register in owned},
+        f"`{me}` cannot touch `{{}}`: players may not communicate",
+        f"use only registers with `owner: {me}`, and entangle in `shared`",
+    )
+    view = checker.bindings([player.question], view)
+    checker.expressions(view, player.answer.items)
+    if not player.strategy:
+        return set()
+    steps = player.strategy.steps
+    asked = [Text.at(name, player.question.span) for name in player.question.names]
+    checker.distinct([*checker.constant_names(), *asked, *checker.measured(steps)])
+    own = {r.name for r in owned if not r.holds_qubits} | checker.maybe_measured(steps)
+    view = replace(view.adding(own), qubits=frozenset(r.name for r in owned if r.holds_qubits))
+    checker.steps(steps, view)
+    checker.expressions(view, player.strategy.reply)
+    return own

@@ -1,0 +1,124 @@
+"""From a file, or text, to a `Spec`: parse, follow `extends`, check the shape, read, check names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from qspec import limits
+from qspec.diagnostics import Problems, Source, SpecError, located, nearest, suggest
+from qspec.spec import game, library, puzzle
+from qspec.spec.extends import overlay
+from qspec.spec.model import Body, Spec
+from qspec.spec.names import NameChecker
+from qspec.spec.nodes import Entries, Text, parse_yaml
+from qspec.spec.reader import Reader
+from qspec.spec.schema import check_shape
+
+FORMAT = 1
+
+ParentFinder = Callable[[str, Source], Source]
+
+_KINDS: dict[str, tuple[Callable[[Reader], Body], Callable[[NameChecker, Any], None]]] = {
+    "puzzle": (puzzle.read_puzzle, puzzle.check_puzzle),
+    "game": (game.read_game, game.check_game),
+    "validator": (puzzle.read_validator, puzzle.check_validator),
+}
+# The rest of a spec can be checked without these.
+_DISPENSABLE_KEYS = {"title", "description", "assume", "expect", "expect_noisy", "cases", "show"}
+
+
+def parent_on_disk(reference: str, child: Source) -> Source:
+    return library.read_source(library.find_spec(reference, beside=Path(child.name)))
+
+
+def load_file(reference: str | Path) -> Spec:
+    """The spec at a path or with a bundled name. Errors that leave it usable are in `problems`."""
+    return load_source(library.read_source(library.find_spec(str(reference))))
+
+
+def load_stored(sources: Sequence[Source]) -> Spec:
+    """A spec from a copy of its `sources`, whatever has happened to the files since."""
+    parents = iter(sources[1:])
+
+    def next_parent(reference: str, child: Source) -> Source:
+        if parent := next(parents, None):
+            return parent
+        raise SpecError(f"the stored spec lacks `{reference}`")
+
+    return load_source(sources[0], next_parent)
+
+
+def load_source(source: Source, find_parent: ParentFinder = parent_on_disk) -> Spec:
+    problems = Problems()
+    with problems.collecting():
+        document, sources = _with_parents(source, find_parent, problems)
+        read, check = _KINDS[_kind(document)]
+        dropped = check_shape(document, problems)
+        reader = Reader(document, problems)
+        spec = reader.spec(read(reader), sources)
+        if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
+            check(NameChecker(spec, problems), spec.body)
+            return replace(spec, problems=tuple(problems))
+    raise SpecError.of(problems)
+
+
+def _with_parents(
+    source: Source, find_parent: ParentFinder, problems: Problems
+) -> tuple[Entries, tuple[Source, ...]]:
+    sources, documents = [source], [_document(source, problems)]
+    while (reference := documents[-1].get("extends")) is not None:
+        with located(documents[-1].key("extends").span):
+            if not isinstance(reference, Text):
+                raise SpecError("`extends` takes one spec", help="give a path or a bundled name")
+        with located(reference.span):
+            parent = find_parent(reference, sources[-1])
+            seen = [Path(known.name).resolve() for known in sources]
+            if Path(parent.name).resolve() in seen or len(sources) > limits.NESTING:
+                raise SpecError(
+                    f"`extends` goes in a circle, or through more than {limits.NESTING} files",
+                    help="move what the specs share into one that extends nothing",
+                )
+        sources.append(parent)
+        documents.append(_document(parent, problems))
+    merged = Entries(source.span)
+    for document in reversed(documents):
+        merged = overlay(merged, document)
+    return merged, tuple(sources)
+
+
+def _document(source: Source, problems: Problems) -> Entries:
+    library.require_modest_size(len(source.text), source.name)
+    document = parse_yaml(source, problems)
+    remedy = f"start the file with `qspec: {FORMAT}`; `qspec new puzzle` prints a starter"
+    if not isinstance(document, Entries):
+        raise SpecError(
+            "this file is not a spec", document.span if document else source.span, remedy
+        )
+    for key in ("qspec", "kind", "extends"):
+        if key not in document and (misspelt := _misspelling_of(key, document)):
+            problems.add(f"unknown key `{misspelt}`", misspelt.span, f"did you mean `{key}`?")
+            document[Text.at(key, misspelt.span)] = document.pop(misspelt)
+    version = document.get("qspec")
+    if not isinstance(version, Text):
+        raise SpecError("this file does not state its format version", document.span, remedy)
+    if version != str(FORMAT):
+        is_newer = version.isdecimal() and version.strip("0") not in ("", str(FORMAT))
+        remedy = "upgrade qspec to read it" if is_newer else f"write `qspec: {FORMAT}`"
+        raise SpecError(f"this qspec reads format {FORMAT}, not `{version}`", version.span, remedy)
+    return document
+
+
+def _misspelling_of(key: str, document: Entries) -> Text | None:
+    similar = [k for k in document.keys_as_written() if k not in ("win", "expect", "mines")]
+    found = nearest(key, similar)
+    return document.key(found) if found else None
+
+
+def _kind(document: Entries) -> str:
+    kind = document.get("kind")
+    if not isinstance(kind, Text):
+        raise SpecError("this spec does not state its `kind`", document.span, suggest("", _KINDS))
+    if kind not in _KINDS:
+        raise SpecError(f"unknown kind `{kind}`", kind.span, suggest(kind, _KINDS))
+    return kind

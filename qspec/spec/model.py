@@ -1,0 +1,223 @@
+"""A spec, parsed and typed but not yet evaluated: params may still change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from qspec.diagnostics import Diagnostic, Source, Span
+from qspec.expr.syntax import Apply, Binding, Claim, Expr, Prepare
+from qspec.gates import GATES
+from qspec.spec.nodes import Items, Text
+
+Data: TypeAlias = Text | Items
+
+
+@dataclass(frozen=True)
+class For:
+    span: Span
+    bindings: tuple[Binding, ...]
+    body: Steps
+
+
+@dataclass(frozen=True)
+class If:
+    span: Span
+    condition: Expr
+    then: Steps
+    otherwise: Steps
+
+
+@dataclass(frozen=True)
+class Match:
+    span: Span
+    subject: Expr
+    arms: tuple[tuple[Text, Steps], ...]
+    otherwise: Steps
+
+
+@dataclass(frozen=True)
+class Repeat:
+    span: Span
+    body: Steps
+    until: Expr
+    at_most: Expr
+
+
+@dataclass(frozen=True)
+class BrokenStep:
+    """A step that could not be read. It may have been meant to declare any of its words."""
+
+    span: Span
+    words: frozenset[str]
+
+
+Step: TypeAlias = Apply | Prepare | For | If | Match | Repeat | BrokenStep
+Steps: TypeAlias = tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Param:
+    name: Text
+    type: str
+    default: Data
+    min: Expr | None = None
+    max: Expr | None = None
+    choices: tuple[Data, ...] = ()
+    ignore: str = ""
+    doc: str = ""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A named expression, or with `parameters` a function."""
+
+    name: Text
+    body: Expr
+    parameters: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Register:
+    name: Text
+    size: Expr
+    holds_qubits: bool
+    owner: Text | None
+
+
+@dataclass(frozen=True)
+class MatrixUnitary:
+    name: Text
+    parameters: tuple[str, ...]
+    rows: Expr
+    scale: Expr | None
+
+
+@dataclass(frozen=True)
+class StepUnitary:
+    name: Text
+    parameters: tuple[str, ...]
+    operands: Mapping[Text, Expr]
+    body: Steps
+
+
+@dataclass(frozen=True)
+class Oracle:
+    name: Text
+    inputs: Mapping[Text, Expr]
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Expectations:
+    noiseless: tuple[Claim, ...] = ()
+    noisy: tuple[Claim, ...] | None = None
+
+    def under(self, *, noise: bool) -> tuple[Claim, ...]:
+        return self.noisy if noise and self.noisy is not None else self.noiseless
+
+    @property
+    def all(self) -> tuple[Claim, ...]:
+        return (*self.noiseless, *(self.noisy or ()))
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    span: Span
+    settings: Mapping[Text, Data] = field(default_factory=dict)
+    each: tuple[Binding, ...] = ()
+    expectations: Expectations = Expectations()
+    play: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    program: Steps
+    draw: tuple[Binding, ...]
+    outputs: tuple[Definition, ...]
+    show: tuple[Text, ...] | None
+
+
+@dataclass(frozen=True)
+class Validator(Puzzle):
+    input: Text
+    false_accept: Expr
+    reference: Text | None
+
+
+@dataclass(frozen=True)
+class Strategy:
+    steps: Steps
+    reply: Expr
+
+
+@dataclass(frozen=True)
+class Player:
+    name: Text
+    question: Binding
+    answer: Binding
+    count: Expr | None
+    strategy: Strategy | None
+
+
+@dataclass(frozen=True)
+class Game:
+    players: tuple[Player, ...]
+    win: Expr
+    weight: Expr | None
+    shared: Steps
+
+    @property
+    def has_strategy(self) -> bool:
+        return all(player.strategy for player in self.players)
+
+
+Body: TypeAlias = Puzzle | Game
+
+
+@dataclass(frozen=True, repr=False)
+class Spec:
+    kind: Text
+    title: str
+    description: str
+    params: Mapping[str, Param]
+    definitions: tuple[Definition, ...]
+    assumptions: tuple[Expr, ...]
+    registers: Mapping[str, Register]
+    unitaries: Mapping[str, MatrixUnitary | StepUnitary]
+    oracles: Mapping[str, Oracle]
+    expectations: Expectations
+    cases: tuple[Case, ...]
+    body: Body
+    sources: tuple[Source, ...]  # the spec's own file, then those that it extends
+    problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
+
+    def verb(self, step: Apply) -> str:
+        """What a step does: `measure`, `reset`, `apply` or `unknown`. Authors' names come first."""
+        name = step.head.name
+        if name in self.unitaries or name in self.oracles or name.lower() in GATES:
+            return "apply"
+        return name.lower() if name.lower() in ("measure", "reset") else "unknown"
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} spec {self.title!r}>"
+
+
+def bodies(step: Step) -> Sequence[Steps]:
+    match step:
+        case For() | Repeat():
+            return [step.body]
+        case If():
+            return [step.then, step.otherwise]
+        case Match():
+            return [*(body for _, body in step.arms), step.otherwise]
+    return []
+
+
+def walk(steps: Steps) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for body in bodies(step):
+            yield from walk(body)

@@ -1,0 +1,215 @@
+"""Checks that every name is known where it is read, on branches that run and those that do not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from qspec.diagnostics import Problems, suggest
+from qspec.expr.builtins import BUILTINS
+from qspec.expr.scope import unknown_name
+from qspec.expr.syntax import Apply, Binding, Expr, Operand, Prepare, free_names
+from qspec.gates import GATES
+from qspec.spec import model
+from qspec.spec.nodes import Text
+
+MODIFIERS = ("inv", "ctrl", "negctrl", "pow")
+ESTIMATORS = ("P", "mean", "queries")
+
+Reason = tuple[str, str]  # a message, and its help
+
+
+@dataclass(frozen=True)
+class View:
+    """The names and qubit registers in reach at one place, and why some others are not."""
+
+    names: frozenset[str]
+    qubits: frozenset[str] = frozenset()
+    barred: Mapping[str, Reason] = field(default_factory=dict)
+
+    def adding(self, names: Iterable[str]) -> View:
+        return replace(self, names=self.names.union(names))
+
+    def barring(self, names: Iterable[str], message: str, remedy: str) -> View:
+        reasons = {name: (message.replace("{}", name), remedy) for name in names}
+        return replace(self, barred={**self.barred, **reasons})
+
+
+class NameChecker:
+    def __init__(self, spec: model.Spec, problems: Problems) -> None:
+        self.spec = spec
+        self.problems = problems
+
+    def constants(self) -> View:
+        """Check the parts that all kinds share. Returns what every expression may read."""
+        spec = self.spec
+        view = View(frozenset(BUILTINS).union(spec.params))
+        view = view.barring(ESTIMATORS, "`{}` is only for claims", "move this into `expect`")
+        for param in spec.params.values():
+            self.expressions(view, param.min, param.max)
+        for case in spec.cases:
+            self._case(case, view.adding(d.name for d in spec.definitions))
+        self.distinct(self.constant_names())
+        self.distinct(
+            [*(u.name for u in spec.unitaries.values()), *(o.name for o in spec.oracles.values())]
+        )
+        view = self.definitions(spec.definitions, view)
+        self.expressions(view, *spec.assumptions, *(r.size for r in spec.registers.values()))
+        outside = view.barring(
+            spec.registers, "`{}` cannot be reached from here", "pass it in as an operand"
+        )
+        for oracle in spec.oracles.values():
+            self.expressions(view, *oracle.inputs.values())
+            self.expressions(outside.adding(oracle.inputs), oracle.value)
+        for unitary in spec.unitaries.values():
+            inner = outside.adding(unitary.parameters)
+            if isinstance(unitary, model.MatrixUnitary):
+                self.expressions(inner, unitary.rows, unitary.scale)
+            else:
+                self.expressions(inner, *unitary.operands.values())
+                self.steps(unitary.body, replace(inner, qubits=frozenset(unitary.operands)))
+        qubits = [name for name, register in spec.registers.items() if register.holds_qubits]
+        remedy = "measure it, and read the bits, as in `measure q -> m`"
+        return view.barring(qubits, "`{}` is qubits, which an expression cannot read", remedy)
+
+    def constant_names(self) -> list[Text]:
+        return [named.name for named in (*self.spec.params.values(), *self.spec.definitions)]
+
+    def definitions(self, definitions: tuple[model.Definition, ...], view: View) -> View:
+        names = [definition.name for definition in definitions]
+        view = view.barring(names, "`{}` is not defined yet", "a name can use only those above it")
+        for definition in definitions:
+            self.expressions(view.adding(definition.parameters or ()), definition.body)
+            view = view.adding([definition.name])
+        return view
+
+    def claims(self, view: View) -> None:
+        view = view.adding([*ESTIMATORS, *self.spec.oracles])
+        for holder in (self.spec, *self.spec.cases):
+            for claim in holder.expectations.all:
+                self.expressions(view, *claim.expressions)
+
+    def bindings(self, bindings: Iterable[Binding], view: View) -> View:
+        for binding in bindings:
+            self.expressions(view, binding.items)
+            view = view.adding(binding.names)
+        return view
+
+    def expressions(self, view: View, *exprs: Expr | None) -> None:
+        for found in (name for expr in exprs if expr for name in free_names(expr)):
+            if found.name in view.names:
+                continue
+            if reason := view.barred.get(found.name):
+                self.problems.add(reason[0], found.span, reason[1])
+            else:
+                with self.problems.collecting(found.span):
+                    raise unknown_name(found.name, sorted(view.names))
+
+    def distinct(self, names: Iterable[Text]) -> None:
+        first: dict[str, Text] = {}
+        for name in names:
+            if (other := first.setdefault(name, name)) is not name:
+                remedy = f"rename one; the other is at {other.span}"
+                self.problems.add(f"`{name}` is defined twice", name.span, remedy)
+
+    def steps(self, steps: model.Steps, view: View) -> None:
+        for step in steps:
+            inner = view
+            match step:
+                case Apply():
+                    self._apply(step, view)
+                case Prepare():
+                    self.expressions(view, step.state)
+                    self._qubits(step.targets, view)
+                case model.For():
+                    inner = self.bindings(step.bindings, view)
+                case model.If():
+                    self.expressions(view, step.condition)
+                case model.Match():
+                    self.expressions(view, step.subject)
+                case model.Repeat():
+                    self.expressions(view, step.until, step.at_most)
+            for body in model.bodies(step):
+                self.steps(body, inner)
+
+    def measured(self, steps: model.Steps) -> list[Text]:
+        """The names that steps declare by measuring into them."""
+        found: dict[str, Text] = {}
+        for step in model.walk(steps):
+            if isinstance(step, Apply) and self.spec.verb(step) in ("measure", "unknown"):
+                for target in step.targets:
+                    found.setdefault(target.register, Text.at(target.register, target.span))
+        return [name for name in found.values() if name not in self.spec.registers]
+
+    def maybe_measured(self, steps: model.Steps) -> set[str]:
+        """Those names, with any that an unreadable step may have been meant to declare."""
+        broken = [step for step in model.walk(steps) if isinstance(step, model.BrokenStep)]
+        return {*self.measured(steps), *(word for step in broken for word in step.words)}
+
+    def _apply(self, step: Apply, view: View) -> None:
+        for modifier in step.modifiers:
+            if modifier.name.lower() not in MODIFIERS:
+                remedy = suggest(modifier.name, MODIFIERS)
+                self.problems.add(f"unknown modifier `{modifier.name}`", modifier.span, remedy)
+        verb = self.spec.verb(step)
+        if verb == "unknown":
+            known = [
+                *self.spec.unitaries,
+                *self.spec.oracles,
+                "measure",
+                "reset",
+                "prepare",
+                *GATES,
+            ]
+            remedy = _OTHER_SPELLINGS.get(step.head.name.lower()) or suggest(
+                step.head.name, known, "use a standard gate, or define it under `unitaries`"
+            )
+            self.problems.add(f"unknown gate `{step.head.name}`", step.head.span, remedy)
+        heads = (*step.modifiers, step.head)
+        self.expressions(view, *(argument for head in heads for argument in head.arguments))
+        self._qubits(step.operands, view)
+        if verb not in ("measure", "unknown"):
+            self._qubits(step.targets, view)
+            return
+        for target in step.targets:
+            self.expressions(view, *target.subscripts)
+            if target.register not in view.names and (reason := view.barred.get(target.register)):
+                is_qubits = target.register in view.qubits
+                message, remedy = _INTO_QUBITS if is_qubits else reason
+                self.problems.add(message, target.span, remedy)
+
+    def _qubits(self, operands: Iterable[Operand], view: View) -> None:
+        for operand in operands:
+            self.expressions(view, *operand.subscripts)
+            name = operand.register
+            if name in view.qubits:
+                continue
+            otherwise = f"declare it under `registers`, as in `{name}: {{qubits: 1}}`"
+            unknown = (
+                f"`{name}` is not a register of qubits",
+                suggest(name, sorted(view.qubits), otherwise),
+            )
+            message, remedy = (
+                view.barred.get(name, unknown) if name in self.spec.registers else unknown
+            )
+            self.problems.add(message, operand.span, remedy)
+
+    def _case(self, case: model.Case, view: View) -> None:
+        self.bindings(case.each, view)
+        varied = [Text.at(name, binding.span) for binding in case.each for name in binding.names]
+        for name in (*case.settings, *varied):
+            if name not in self.spec.params:
+                remedy = suggest(name, self.spec.params, "declare it under `params`")
+                self.problems.add(f"`{name}` is not a param", name.span, remedy)
+
+
+_INTO_QUBITS = "a measurement goes into bits, not qubits", "use a new name, as in `measure q -> m`"
+_OTHER_SPELLINGS = {
+    "cnot": "did you mean `cx`?",
+    "toffoli": "did you mean `ccx`?",
+    "hadamard": "did you mean `h`?",
+    "not": "did you mean `x`?",
+    "ccz": "write `ctrl @ cz`",
+    "mcx": "write `ctrl @ x controls, target`",
+    "barrier": "a spec needs no barriers: remove this step",
+}
