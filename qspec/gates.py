@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -50,11 +50,11 @@ _I, _X = np.eye(2), np.array([[0, 1], [1, 0]])
 _Y, _Z = np.array([[0, -1j], [1j, 0]]), np.diag([1, -1])
 
 
-def _rotation(axis: NDArray[np.generic]) -> Callable[[float], ArrayLike]:
+def _rotation(axis: NDArray[Any]) -> Callable[[float], ArrayLike]:
     return lambda theta: np.cos(theta / 2) * _I - 1j * np.sin(theta / 2) * axis
 
 
-def _root(axis: NDArray[np.generic], sign: int) -> Callable[[], ArrayLike]:
+def _root(axis: NDArray[Any], sign: int) -> Callable[[], ArrayLike]:
     return lambda: (_I + axis) / 2 + sign * 1j * (_I - axis) / 2
 
 

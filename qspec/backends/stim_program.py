@@ -103,7 +103,7 @@ def branches(ops: Sequence[Op]) -> Branch:
             leaves += 1
             if leaves > limits.BRANCHES:
                 raise SpecError(
-                    f"this feedback splits the program into more than {limits.BRANCHES:,} branches, "
+                    f"this feedback makes more than {limits.BRANCHES:,} branches, "
                     "the limit on Stim",
                     op.span,
                     "use `--backend aer`, or feed back only `x`, `y` and `z` on parities of bits",

@@ -29,7 +29,7 @@ def bind_constants(
     scope = scope.child(names)
     for definition in spec.definitions:
         if definition.parameters is not None:
-            # A new frame keeps later names, which may shadow built-ins, out of the function's sight.
+            # A new frame hides later names, which may shadow built-ins, from the function.
             names = {definition.name: _function(definition, scope)}
             scope = scope.child(names)
             continue

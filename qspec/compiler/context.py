@@ -27,7 +27,7 @@ class Context:
 
     def size(self, expr: Expr, scope: Scope, most: int, of: str, least: int = 1) -> int:
         """A count of qubits, bits, players or repeats, within its limits."""
-        count = self.evaluator.evaluate_as(integer, expr, scope)
+        count: int = self.evaluator.evaluate_as(integer, expr, scope)
         if count < least:
             raise SpecError(
                 f"there cannot be {describe(count)} {of}", expr.span, f"use {least} or more"

@@ -98,7 +98,8 @@ def _as_target_bits(name: str, value: Value, rows: int, width: int) -> Array:
         if integer(held) < 0 or held.bit_length() > width:
             raise SpecError(
                 f"`{name}` can be {describe(held)}, which does not fit in {plural(width, 'bit')}",
-                help=f"reduce the value with `% {describe(2**width)}` or a comparison, or use `->` and a wider target",
+                help=f"reduce the value with `% {describe(2**width)}` or a comparison, or "
+                "use `->` and a wider target",
             )
         return Bits(f"{held:0{width}b}")
 
@@ -114,6 +115,7 @@ def _as_target_bits(name: str, value: Value, rows: int, width: int) -> Array:
 def _require_width(name: str, value_width: int, width: int) -> None:
     if value_width != width:
         raise SpecError(
-            f"the value of `{name}` has {plural(value_width, 'bit')}, but there is room for {width}",
+            f"the value of `{name}` has {plural(value_width, 'bit')}, but there is room "
+            f"for {width}",
             help=f"xor it into {plural(value_width, 'qubit')}, as in `{name} ... -> target`",
         )

@@ -104,7 +104,7 @@ class Memory:
 
     def _write(self, name: str, bits: Sequence[int]) -> None:
         indices, before = self.registers[name] or (), self.names.get(name)
-        written = list(before.bits) if isinstance(before, BitRegister) else [None] * len(indices)
+        written = list(before.bits if isinstance(before, BitRegister) else [None] * len(indices))
         for bit in bits:
             written[bit - indices[0]] = bit
         if not isinstance(before, Unavailable) or before.message:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from qspec.circuits import matrices
 from qspec.circuits.esop import simplified
 from qspec.circuits.oracles import as_table
 from qspec.diagnostics import SpecError
+from qspec.expr.intervals import Real
 from qspec.gates import BASE_GATES, Matrix
 from qspec.ir import Control, Gate, Oracle, Reversible, TruthTable, qubits_of
 from qspec.limits import Budget
@@ -25,9 +25,7 @@ def controlled(ops: Sequence[Reversible], controls: tuple[Control, ...]) -> list
     )
 
 
-def power(
-    ops: Sequence[Reversible], exponent: int | Fraction | float, name: str, budget: Budget
-) -> list[Reversible]:
+def power(ops: Sequence[Reversible], exponent: Real, name: str, budget: Budget) -> list[Reversible]:
     """The principal power: each eigenvalue's angle is taken in (-pi, pi] and then scaled."""
     if not ops:
         return []
@@ -52,9 +50,7 @@ def power(
     return [matrices.unitary(f"{name}^{exponent}", raised, qubits, span=ops[0].span)]
 
 
-def _power_of_one(
-    op: Reversible, exponent: int | Fraction | float, name: str
-) -> list[Reversible] | None:
+def _power_of_one(op: Reversible, exponent: Real, name: str) -> list[Reversible] | None:
     whole = isinstance(exponent, int)
     if isinstance(op, Oracle):
         return None if whole else _fractional_oracle(op, exponent)
@@ -84,7 +80,7 @@ def _inverse(op: Reversible) -> Reversible:
     return matrices.unitary(f"{op.name}_dg", adjoint, op.targets, op.controls, op.span)
 
 
-def _fractional_oracle(op: Oracle, exponent: int | Fraction | float) -> list[Reversible]:
+def _fractional_oracle(op: Oracle, exponent: Real) -> list[Reversible]:
     if not op.targets:
         principal = op.phase - 2 if op.phase > 1 else op.phase
         return [replace(op, phase=principal * exponent % 2)]
@@ -92,7 +88,8 @@ def _fractional_oracle(op: Oracle, exponent: int | Fraction | float) -> list[Rev
     qubits = (*op.inputs, *op.targets)
     if len(qubits) > limits.TABLE_BITS:
         raise SpecError(
-            f"a fractional power of an oracle with a target is limited to {limits.TABLE_BITS} qubits",
+            "a fractional power of an oracle with a target is limited to "
+            f"{limits.TABLE_BITS} qubits",
             help="use the phase form, without `->`",
         )
     signs = np.zeros((2,) * len(qubits), bool)
@@ -109,13 +106,13 @@ def _fractional_oracle(op: Oracle, exponent: int | Fraction | float) -> list[Rev
     ]
 
 
-def _matrix_power(matrix: Matrix, exponent: int | Fraction | float) -> Matrix:
+def _matrix_power(matrix: Matrix, exponent: Real) -> Matrix:
     _require_accurate(exponent)
     angles, basis = matrices.eigenphases(matrix)
     return np.asarray(basis * np.exp(1j * angles * float(exponent)) @ basis.conj().T)
 
 
-def _require_accurate(exponent: int | Fraction | float) -> None:
+def _require_accurate(exponent: Real) -> None:
     if abs(exponent) > _LARGEST_ACCURATE_POWER:
         raise SpecError(
             "this power is too large to be accurate",

@@ -166,6 +166,7 @@ class Operations:
             )
         scope = self._context.constants.child(dict(zip(unitary.parameters, arguments, strict=True)))
         widths = self._widths(unitary.operands, scope)
+        calls: list[list[Indices]]
         if list(widths.values()) == [1] * len(operands):
             calls = [[(qubit,) for qubit in qubits] for qubits in broadcast(operands)]
         else:

@@ -182,4 +182,5 @@ def _as_weight(value: Value) -> Fraction:
 def _grid(shape: Sequence[int]) -> Array:
     """Every combination of places: `int[len(shape), combinations]`, the last varying fastest."""
     strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-    return np.arange(math.prod(shape)) // np.array(strides)[:, None] % np.array(shape)[:, None]
+    counted = np.arange(math.prod(shape))
+    return np.array([counted // stride % size for stride, size in zip(strides, shape, strict=True)])

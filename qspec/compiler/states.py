@@ -1,5 +1,6 @@
 """Kets and matrices, as checked arrays."""
 
+import math
 from functools import reduce
 from itertools import combinations_with_replacement
 
@@ -46,7 +47,7 @@ def amplitudes(ket: Value) -> Matrix:
             if squared > TOLERANCE
             else "its terms cancel",
         )
-    return vector / np.sqrt(squared)
+    return vector / math.sqrt(squared)
 
 
 def unitary_matrix(name: str, rows: Value, scale: Value) -> Matrix:

@@ -33,9 +33,9 @@ def select(spec: Spec, case: str | None, overrides: Mapping[str, object]) -> lis
     if found := ({str(k): known for k, known in enumerate(spec.cases, 1)} | by_name).get(case):
         return list(expand(spec, found, overrides))
     for known in spec.cases:
-        if case.startswith(f"{known.name} ["):
-            if matching := [v for v in expand(spec, known, overrides) if v.name == case]:
-                return matching
+        members = expand(spec, known, overrides) if case.startswith(f"{known.name} [") else ()
+        if matching := [variant for variant in members if variant.name == case]:
+            return matching
     remedy = suggest(case, by_name) if by_name else "this spec has no cases"
     raise SpecError(f"there is no case `{case}`", help=remedy)
 

@@ -65,7 +65,8 @@ def _schematic(circuit: ir.Circuit) -> QuantumCircuit:
     wires, size = circuit.qubit_count + circuit.bit_count, sum(1 for _ in ir.walk(circuit.ops))
     if wires > limits.DRAWN_WIRES or size > limits.DRAWN_OPERATIONS:
         raise LimitError(
-            f"this circuit has {wires:,} wires and {size:,} operations; the limits of a drawing are "
+            f"this circuit has {wires:,} wires and {size:,} operations; the limits of a "
+            "drawing are "
             f"{limits.DRAWN_WIRES:,} and {limits.DRAWN_OPERATIONS:,}",
             help="draw a smaller instance, with `--set`",
         )

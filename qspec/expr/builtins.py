@@ -52,9 +52,9 @@ class Builtin:
         self._require_fitting(arguments, keywords)
         required = [p for p in self._signature.parameters.values() if p.default is p.empty]
         variadic = required[-1].kind is inspect.Parameter.VAR_POSITIONAL
-        if self.on_columns and not keywords and (variadic or len(arguments) == len(required)):
-            if (result := self.on_columns(*arguments)) is not None:
-                return result
+        is_plain = not keywords and (variadic or len(arguments) == len(required))
+        if is_plain and self.on_columns and (result := self.on_columns(*arguments)) is not None:
+            return result
 
         def on_row(*row: Value) -> Value:
             named = dict(zip(keywords, row[len(arguments) :], strict=True))

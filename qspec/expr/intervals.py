@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from typing import Any, TypeAlias
 
 from qspec.diagnostics import SpecError
 from qspec.expr.numbers import inexact
@@ -14,7 +15,8 @@ from qspec.expr.scope import Scope
 from qspec.expr.symbolic import SymbolicEvaluator, Unknown, UnknownBits, is_unknown, single
 from qspec.expr.values import Value, elements, real
 
-Real = int | Fraction | float
+# An int, a Fraction or a float. Type checkers cannot follow `abs` or `min` across that union.
+Real: TypeAlias = Any
 
 
 @dataclass(frozen=True)
@@ -170,7 +172,7 @@ def _either(first: Value, second: Value) -> Value:
 def _monotone(name: str, bounds: Interval) -> Interval:
     function, least, most = _MONOTONE[name]
     try:
-        ends = [function(min(max(end, least), most)) for end in (bounds.low, bounds.high)]  # type: ignore[arg-type]
+        ends = [function(min(max(end, least), most)) for end in (bounds.low, bounds.high)]
     except OverflowError:
         return EVERYTHING
     return Interval.hull(ends)

@@ -79,7 +79,7 @@ def equal(left: Value, right: Value) -> bool:
 
 def subscript(base: Value, index: Value) -> Value:
     items = base.text if isinstance(base, Bits) else elements(base)
-    picked = items[index if isinstance(index, slice) else position(index, len(items))]
+    picked: Value = items[index if isinstance(index, slice) else position(index, len(items))]
     return Bits(picked) if isinstance(base, Bits) else picked
 
 

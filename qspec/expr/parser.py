@@ -28,7 +28,9 @@ _REMEDIES = {
     r"\^": "write `**` for a power, or `xor` for exclusive or",
     r"&": "write `and`",
     r"\|\|": "write `or`",
-    r"\|": "a ket is written like `|01>`, `|+>` or `|->`, and is scaled with `*`; for or, write `or`",
+    r"\|": (
+        "a ket is written like `|01>`, `|+>` or `|->`, and is scaled with `*`; for or, write `or`"
+    ),
     r"[!~]": "write `not`",
     r"=": "write `==` to compare",
     r"is\b": "write `==` or `!=`, as in `found == none`",

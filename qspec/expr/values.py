@@ -63,7 +63,8 @@ def number(value: Value) -> Value:
             return int(value.text)
         raise SpecError(
             f"{len(value)} bits cannot be used as one number",
-            help='write `int(bits)` for their value or `sum(bits)` to count ones, or compare them with text such as "01"',
+            help="write `int(bits)` for their value or `sum(bits)` to count ones, or "
+            'compare them with text such as "01"',
         )
     remedy = "write `int(...)` to read digits as a number" if isinstance(value, str) else None
     raise SpecError(f"expected a number, not {describe(value)}", help=remedy)

@@ -31,7 +31,11 @@ _ARITHMETIC: dict[str, np.ufunc] = {
     "%": np.mod,
     "xor": np.bitwise_xor,
 }
-_RELATIONS = {"==": np.equal, "!=": np.not_equal, **operators.ORDERINGS}
+_RELATIONS: dict[str, Callable[[Array, Array], Array]] = {
+    "==": np.equal,
+    "!=": np.not_equal,
+    **operators.ORDERINGS,
+}
 
 
 def integers(value: Value) -> Array | None:
@@ -99,9 +103,8 @@ def compare(symbol: str, left: Value, right: Value) -> Varying | None:
 def subscript(base: Value, index: Value) -> Value:
     if isinstance(index, Varying):
         places = integers(index)
-        if isinstance(base, BitColumns) and places is not None:
-            if _magnitude(places) < base.width:
-                return BitColumns(base.data[np.arange(base.rows), places][:, None])
+        if isinstance(base, BitColumns) and places is not None and _magnitude(places) < base.width:
+            return BitColumns(base.data[np.arange(base.rows), places][:, None])
         return None
     if isinstance(base, BitColumns):
         if not isinstance(index, slice):

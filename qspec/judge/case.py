@@ -53,6 +53,7 @@ def judge_case(
             claims=tuple(judge_claim(claim, shots, alpha_each) for claim in claims),
             circuits=circuits,
             histograms=tuple(histogram(name, shots) for name in plan.scoring.shown),
-            game=rules
-            and game_figures(rules, shots, alpha_each, bound_is_claimed="classical_value" in read),
+            game=game_figures(rules, shots, alpha_each, bound_is_claimed="classical_value" in read)
+            if rules
+            else None,
         )

@@ -47,7 +47,7 @@ def game_figures(
     def rate(label: str, wins: float, defeats: float, count: float | None) -> WinRate:
         mean = wins / (wins + defeats)
         bounds = mean_interval(mean, count, alpha) if count else None
-        return WinRate(label, mean, bounds and (float(bounds.low), float(bounds.high)))
+        return WinRate(label, mean, (float(bounds.low), float(bounds.high)) if bounds else None)
 
     by_question = [
         rate(trial.label, won[trial.label], lost[trial.label], counts.shots)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 
 from qspec.diagnostics import SpecError
 from qspec.expr.intervals import Interval, Real
@@ -27,9 +28,7 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
     }
     count = shots.effective_count if estimates else None
 
-    def result(verdict: Verdict, note: str = "", **figures: object) -> ClaimResult:
-        return ClaimResult(claim.text, claim.span, verdict, note, **figures)  # type: ignore[arg-type]
-
+    result = partial(ClaimResult, claim.text, claim.span)
     if any(estimate.value is None for estimate in estimates.values()):
         return result(
             "inconclusive", "no shot meets its `given`" if count else "its `given` never holds"
@@ -40,13 +39,13 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
         return result(
             "inconclusive" if count else "fail", f"it has no value: {error.diagnostics[0].message}"
         )
-    figures = {"value": left if not estimates else float(left), "expected": right}
+    result = partial(result, value=float(left) if estimates else left, expected=right)
     if count is None:
         is_rational = not estimates and not isinstance(left - right, float)
         holds = _holds(
             claim.relation, left - right, bound.margin or 0, 0 if is_rational else TOLERANCE
         )
-        return result("pass" if holds else "fail", **figures)
+        return result("pass" if holds else "fail")
 
     def verdict_with(times_the_shots: float) -> Verdict:
         return _sampled_verdict(
@@ -65,9 +64,7 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
         )
     elif verdict == "pass" and claim.relation == "==" and bound.margin is None:
         note = "consistent with the interval"
-    return result(
-        verdict, note, interval=(float(seen.low), float(seen.high)), shots_needed=needed, **figures
-    )
+    return result(verdict, note, interval=(float(seen.low), float(seen.high)), shots_needed=needed)
 
 
 def _holds(relation: str, difference: Real, margin: Real, tolerance: float) -> bool:

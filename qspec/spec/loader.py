@@ -1,4 +1,4 @@
-"""From a file, or text, to a `Spec`: parse, follow `extends`, check the shape, read, check names."""
+"""From text to a `Spec`: parse, follow `extends`, check the shape, read, check names."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

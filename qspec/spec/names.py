@@ -73,7 +73,8 @@ class NameChecker:
         return view.barring(qubits, "`{}` is qubits, which an expression cannot read", remedy)
 
     def constant_names(self) -> list[Text]:
-        return [named.name for named in (*self.spec.params.values(), *self.spec.definitions)]
+        params = [param.name for param in self.spec.params.values()]
+        return params + [definition.name for definition in self.spec.definitions]
 
     def definitions(self, definitions: tuple[model.Definition, ...], view: View) -> View:
         names = [definition.name for definition in definitions]
@@ -85,8 +86,8 @@ class NameChecker:
 
     def claims(self, view: View) -> None:
         view = view.adding([*ESTIMATORS, *self.spec.oracles])
-        for holder in (self.spec, *self.spec.cases):
-            for claim in holder.expectations.all:
+        for part in (self.spec.expectations, *(case.expectations for case in self.spec.cases)):
+            for claim in part.all:
                 self.expressions(view, *claim.expressions)
 
     def bindings(self, bindings: Iterable[Binding], view: View) -> View:

@@ -18,10 +18,18 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 QUOTE_COMMAS = "inside `[...]` or `{...}` YAML splits at commas, so put the whole of it in quotes"
 _YAML_TRAPS = {
     r"^[ ]*\t|^\s*-\t": "indent with spaces, not tabs",
-    r"(:|^\s*-)\s+\|[01+-]+>": 'YAML reads a leading `|` as a block of text: put the ket in quotes, as in "|01>"',
-    r"(:|^\s*-)\s+[\"'].*[\"']\s*[^\s#,\]}]": "YAML ends a value at its closing quote: wrap all of it in the other kind of quotes",
-    r"(:|^\s*-)\s+\[": "YAML reads a leading `[` as its own list: put the expression, or each item, in quotes",
-    r"(:|^\s*-)\s+\{.*\[": "inside `{...}` YAML stops at `[` and `,`: put each such value in quotes",
+    r"(:|^\s*-)\s+\|[01+-]+>": (
+        'YAML reads a leading `|` as a block of text: put the ket in quotes, as in "|01>"'
+    ),
+    r"(:|^\s*-)\s+[\"'].*[\"']\s*[^\s#,\]}]": (
+        "YAML ends a value at its closing quote: wrap all of it in the other kind of quotes"
+    ),
+    r"(:|^\s*-)\s+\[": (
+        "YAML reads a leading `[` as its own list: put the expression, or each item, in quotes"
+    ),
+    r"(:|^\s*-)\s+\{.*\[": (
+        "inside `{...}` YAML stops at `[` and `,`: put each such value in quotes"
+    ),
     r":\s.*:(\s|$)": "YAML reads `: ` as the start of a value: put the whole value in quotes",
     r"(:|^\s*-)\s+[@`%*&]": "YAML reserves this first character: put the value in quotes",
     r"^\s*\w+:\S": "put a space after the colon",
@@ -94,7 +102,7 @@ class _Composer:
         self._deepest = 0
 
     def document(self) -> Node:
-        documents = []
+        documents: list[Node] = []
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
                 node = self._node(event, 0, in_flow=False)
@@ -192,7 +200,8 @@ class _Composer:
             )
         if self._values > limits.YAML_VALUES:
             raise SpecError(
-                f"with its aliases expanded, the file passes the limit of {limits.YAML_VALUES:,} values",
+                "with its aliases expanded, the file passes the limit of "
+                f"{limits.YAML_VALUES:,} values",
                 span,
                 "use `for` loops instead of repeating values",
             )

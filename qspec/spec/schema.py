@@ -1,4 +1,4 @@
-"""Checks a document's shape against the JSON Schema, and says what is wrong in the author's terms."""
+"""Checks a document's shape against the schema, and says what is wrong in the author's terms."""
 
 import json
 import re
@@ -117,9 +117,8 @@ def _explain(error: Any, document: Entries) -> tuple[str, Span, str | None]:
             )
             if isinstance(value, Items | Entries) and "string" in kinds:
                 advice = "if this is one expression or text, put the whole of it in quotes"
-            found = {Items: "a list", Entries: "keys with values", Text: f"`{value}`"}.get(
-                type(value)
-            )
+            shapes: dict[type, str] = {Items: "a list", Entries: "keys with values"}
+            found = f"`{value}`" if isinstance(value, Text) else shapes.get(type(value))
             return f"`{key}` takes {wanted}, not {found or 'an empty value'}", span, advice
         case "minItems" | "minProperties":
             return f"`{key}` has too few entries", span, advice

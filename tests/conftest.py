@@ -1,0 +1,32 @@
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+import pytest
+
+from qspec.cli.app import main
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli():
+    """Runs the command line in this process."""
+
+    def invoke(*arguments):
+        out, err = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stopped:
+            main(list(map(str, arguments)))
+        return Outcome(int(stopped.value.code or 0), out.getvalue(), err.getvalue())
+
+    return invoke
