@@ -84,7 +84,7 @@ def simulated_qubits(circuit: Circuit, backend: str, most: int) -> dict[int, int
                 places.setdefault(qubit, len(places))
             if len(places) > most:
                 raise LimitError(
-                    f"this step takes the program past {most} qubits, the limit of `{backend}` for it",
+                    f"this step takes the program past the limit of {most} qubits on `{backend}`",
                     op.span,
                     "use fewer qubits, or only Clifford gates and `--backend stim`",
                 )

@@ -51,7 +51,7 @@ class Counts:
             > limits.MEMORY_BYTES
         ):
             raise LimitError(
-                f"the distinct outcomes would pass the memory limit of {limits.MEMORY_BYTES:,} bytes",
+                f"the outcomes would pass the memory limit of {limits.MEMORY_BYTES:,} bytes",
                 help="ask for fewer shots, or measure fewer bits",
             )
         packed = np.concatenate([self.packed, other.packed])

@@ -129,7 +129,7 @@ def _observables(
                 return [((qubit,), sign + letters) for qubit in qubits]
             if len(letters) != len(qubits):
                 raise SpecError(
-                    f'"{text}" is for {plural(len(letters), "qubit")}, but this measures {len(qubits)}',
+                    f"`{text}` is for {plural(len(letters), 'qubit')}, not {len(qubits)}",
                     help="write one letter for each qubit, with I for those to leave alone",
                 )
         acted_on = tuple(

@@ -123,7 +123,7 @@ class Operations:
             example = ", ".join(f"q[{k}]" for k in range(gate.qubits))
             raise SpecError(
                 f"`{head.name}` takes {plural(gate.qubits, 'operand')}, not {len(operands)}",
-                help=f"write it as in `{head.span.text} {example}`; a whole register is one operand",
+                help=f"write it as in `{head.span.text} {example}`; a register is one operand",
             )
         angles = []
         for value, argument, period in zip(arguments, head.arguments, base.periods, strict=True):

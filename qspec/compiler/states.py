@@ -47,7 +47,8 @@ def amplitudes(ket: Value) -> Matrix:
             if squared > TOLERANCE
             else "its terms cancel",
         )
-    return vector / math.sqrt(squared)
+    vector /= math.sqrt(squared)
+    return vector
 
 
 def unitary_matrix(name: str, rows: Value, scale: Value) -> Matrix:

@@ -40,7 +40,7 @@ class Interval(Unknown):
         return cls(min(part.low for part in parts), max(part.high for part in parts))
 
     def __contains__(self, value: Real) -> bool:
-        return self.low <= value <= self.high
+        return bool(self.low <= value <= self.high)
 
     def __add__(self, other: Interval) -> Interval:
         return Interval(self.low + other.low, self.high + other.high)

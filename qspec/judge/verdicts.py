@@ -69,7 +69,7 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
 
 def _holds(relation: str, difference: Real, margin: Real, tolerance: float) -> bool:
     if relation in ("==", "!="):
-        return (abs(difference) <= margin + Fraction(tolerance)) == (relation == "==")
+        return bool(abs(difference) <= margin + Fraction(tolerance)) == (relation == "==")
     return bool(ORDERINGS[relation](0 if abs(difference) <= tolerance else difference, 0))
 
 

@@ -1,4 +1,7 @@
-"""One false coin as a Stim expert writes it: only the even branch is built. Usage: SCRIPT COINS SHOTS"""
+"""One false coin as a Stim expert writes it: only the even branch is built.
+
+Usage: SCRIPT COINS SHOTS
+"""
 
 import sys
 

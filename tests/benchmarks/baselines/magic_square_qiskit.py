@@ -45,7 +45,7 @@ else:
     ]
 
 wins = 0
-for (a, b), seen in zip(questions, counts):
+for (a, b), seen in zip(questions, counts, strict=True):
     for key, times in seen.items():
         a0, a1, b0, b1 = map(int, reversed(key))
         wins += times * ([a0, a1, a0 ^ a1][b] == [b0, b1, 1 ^ b0 ^ b1][a])
