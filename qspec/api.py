@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from qspec.backends.noise import Noise
 from qspec.compiler import variants
 from qspec.compiler.kinds import compile_variant
 from qspec.compiler.plan import Plan
@@ -71,6 +72,7 @@ def run(
     shots: int | None = None,
     seed: int | None = None,
     alpha: float = DEFAULT_ALPHA,
+    noise: Noise | str | None = None,
     params: Params | None = None,
     case: str | None = None,
     optimize: bool = True,
@@ -78,9 +80,9 @@ def run(
 ) -> Report:
     """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
     plans = plans_for(spec, params=params, case=case, optimize=optimize)
-    return Run.prepare(plans, backend=backend, shots=shots, seed=seed, alpha=alpha).execute(
-        progress
-    )
+    return Run.prepare(
+        plans, backend=backend, shots=shots, seed=seed, alpha=alpha, noise=noise
+    ).execute(progress)
 
 
 def export(plan: Plan, *, to: str, folder: str | Path) -> list[Path]:

@@ -8,6 +8,7 @@ from itertools import islice
 from qspec import limits
 from qspec.backends import registry
 from qspec.backends.base import Backend, Execution, Progress
+from qspec.backends.noise import Noise
 from qspec.compiler.plan import Plan
 from qspec.diagnostics import SpecError
 from qspec.ir import Circuit
@@ -38,9 +39,10 @@ class Run:
         shots: int | None = None,
         seed: int | None = None,
         alpha: float = DEFAULT_ALPHA,
+        noise: Noise | str | None = None,
     ) -> "Run":
         check_sampling(shots, alpha)
-        chosen = registry.choose(backend, _circuits(plans))
+        chosen = registry.choose(backend, _circuits(plans), noise=noise)
         shots = chosen.default_shots and (shots or chosen.default_shots)
         claims = [
             bind_claims(p, p.claims(noise=chosen.is_noisy), sampled=bool(shots)) for p in plans
@@ -72,7 +74,14 @@ class Run:
             for plan, claims in zip(self.plans, self.claims, strict=True)
         )
         return Report(
-            self.plans[0].spec.title, self.backend.name, self.shots, self.seed, self.alpha, cases
+            self.plans[0].spec.title,
+            self.backend.name,
+            self.shots,
+            self.seed,
+            self.alpha,
+            cases,
+            self.backend.noise,
+            self.plans[0].spec.sources,
         )
 
 

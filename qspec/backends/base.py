@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from qspec.backends.counts import Counts
+from qspec.backends.noise import Noise
 from qspec.diagnostics import LimitError
 from qspec.ir import Circuit, If, Measure, Reset, qubits_of, walk
 
@@ -24,7 +25,8 @@ class Execution:
 
 class Backend(ABC):
     name: str
-    is_noisy = False
+    is_noisy = False  # whether `expect_noisy` applies
+    noise: Noise | None = None  # what `--noise` added
     default_shots: int | None = 10_000  # `None` if it gives probabilities, not shots
 
     @abstractmethod
@@ -39,6 +41,10 @@ class Backend(ABC):
 
 class Simulator(Backend):
     """A backend that runs one circuit at a time, in batches of shots."""
+
+    def __init__(self, noise: Noise | None = None) -> None:
+        self.noise = noise
+        self.is_noisy = noise is not None
 
     @abstractmethod
     def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:

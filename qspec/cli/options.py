@@ -19,6 +19,10 @@ Seed = Annotated[int | None, Option("--seed", metavar="N", help="Repeat an earli
 Alpha = Annotated[
     float, Option("--alpha", metavar="P", help="The accepted chance of any wrong verdict.")
 ]
+NoiseText = Annotated[
+    str | None,
+    Option("--noise", metavar="RATES", help="On stim and aer: depolarizing=0.01,readout=0.02."),
+]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a param. Repeatable.")
 ]

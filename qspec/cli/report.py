@@ -52,7 +52,10 @@ def _setting(report: Report) -> str:
     circuits = plural(len(report.circuits), "circuit")
     if report.shots is None:
         return f"{report.backend}, {circuits}"
-    return f"{report.backend}, {circuits} x {plural(report.shots, 'shot')}, seed {report.seed}"
+    noise = "" if report.noise is None else f" with noise {report.noise}"
+    return (
+        f"{report.backend}{noise}, {circuits} x {plural(report.shots, 'shot')}, seed {report.seed}"
+    )
 
 
 def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:

@@ -9,7 +9,8 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from qspec.backends.counts import Counts
-from qspec.diagnostics import Span
+from qspec.backends.noise import Noise
+from qspec.diagnostics import Source, Span
 from qspec.expr.intervals import Real
 
 FORMAT = 1
@@ -92,6 +93,8 @@ class Report:
     seed: int
     alpha: float
     cases: tuple[CaseResult, ...]
+    noise: Noise | None = None
+    sources: tuple[Source, ...] = ()  # the spec's own file, then those that it extends
 
     @property
     def verdict(self) -> Verdict:
@@ -117,6 +120,8 @@ class Report:
             "shots": self.shots,
             "seed": self.seed,
             "alpha": self.alpha,
+            "noise": None if self.noise is None else self.noise._asdict(),
+            "jobs": [],
             "verdict": self.verdict,
             "claims": [
                 _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims

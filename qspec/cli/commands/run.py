@@ -1,3 +1,6 @@
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from qspec import api
@@ -15,9 +18,13 @@ def command(
     seed: options.Seed = None,
     settings: options.Settings = None,
     case: options.CaseName = None,
+    noise: options.NoiseText = None,
     alpha: options.Alpha = DEFAULT_ALPHA,
     optimize: options.Optimize = True,
     as_json: options.AsJson = False,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Keep the run.")
+    ] = None,
 ) -> None:
     """Compile a spec, run it, and judge its claims."""
     with progress_bar("Running") as progress:
@@ -27,6 +34,7 @@ def command(
             shots=shots,
             seed=seed,
             alpha=alpha,
+            noise=noise,
             params=options.parse_settings(settings),
             case=case,
             optimize=optimize,
@@ -36,4 +44,8 @@ def command(
         print_json(report.to_json())
     else:
         print_report(report)
+    if save:
+        from qspec.hardware.saved_runs import save_run
+
+        save_run(report, save)
     raise typer.Exit(Exit.of(report.verdict))

@@ -1,0 +1,1 @@
+"""Runs that outlive a process: saved runs, and hardware runs that are resumed."""

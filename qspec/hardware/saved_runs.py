@@ -1,0 +1,25 @@
+"""A saved run: a report, with what is needed to trace it to its spec, libraries and jobs."""
+
+import json
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import qspec
+from qspec.files import write_file
+from qspec.judge.report import Report
+
+_LIBRARIES = ("numpy", "qiskit", "qiskit-aer", "qiskit-ibm-runtime", "stim")
+
+
+def save_run(report: Report, path: str | Path) -> Path:
+    """Write `Report.to_json()`, with the versions in use and the text of the spec."""
+    document = report.to_json() | {
+        "versions": {
+            "qspec": qspec.__version__,
+            "python": platform.python_version(),
+            **{library: version(library) for library in _LIBRARIES},
+        },
+        "sources": [{"name": source.name, "text": source.text} for source in report.sources],
+    }
+    return write_file(Path(path), json.dumps(document, indent=2, allow_nan=False).encode() + b"\n")
