@@ -1,0 +1,51 @@
+"""Fills the templates. They escape everything, so a spec's text stays text."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from qspec.diagnostics import plural
+from qspec.judge.report import Report
+from qspec.pages import charts, numbers
+
+
+def report_view(report: Report) -> str:
+    """The bare view, for a page that already has the `stylesheet` and an element of class qspec."""
+    return _render("report.html", report)
+
+
+def report_fragment(report: Report) -> str:
+    """The view with its styles, which leave the surrounding page alone."""
+    return _render("fragment.html", report)
+
+
+def report_page(report: Report) -> str:
+    """A whole page that needs no other file and runs no script."""
+    return _render("page.html", report)
+
+
+@cache
+def stylesheet() -> str:
+    styles = files("qspec.pages") / "styles"
+    return "\n".join((styles / name).read_text("utf-8") for name in ("theme.css", "report.css"))
+
+
+def _render(template: str, report: Report) -> str:
+    return _templates().get_template(template).render(report=report, stylesheet=stylesheet())
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("qspec.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals["charts"] = charts
+    templates.filters.update(
+        figure=numbers.figure, percent=numbers.percent, along=charts.along, plural=plural
+    )
+    return templates
