@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
+from platformdirs import user_cache_path
 
 from qspec import limits
 from qspec.diagnostics import Source, Span, SpecError, located
@@ -76,7 +78,18 @@ def parse_signature(text: str, span: Span | None = None) -> tuple[str, tuple[str
 @cache
 def _lark() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", start=list(_EXAMPLES), propagate_positions=True)
+    # Building the tables takes a fifth of a short run, so Lark keeps them where it can.
+    kept: str | bool = False
+    with suppress(OSError, RuntimeError):
+        kept = str(user_cache_path("qspec", ensure_exists=True) / "grammar.cache")
+    return Lark(
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        start=list(_EXAMPLES),
+        propagate_positions=True,
+        cache=kept,
+    )
 
 
 def _parse(start: str, text: str, span: Span | None) -> Any:
