@@ -9,7 +9,6 @@ from qspec.compiler import variants
 from qspec.compiler.kinds import compile_variant
 from qspec.compiler.plan import Plan
 from qspec.diagnostics import Diagnostic, LimitError, Problems, Source, SpecError, listing
-from qspec.exporting import programs
 from qspec.judge.case import bind_claims
 from qspec.judge.report import Report
 from qspec.runner import DEFAULT_ALPHA, Run
@@ -87,6 +86,8 @@ def run(
 
 def export(plan: Plan, *, to: str, folder: str | Path) -> list[Path]:
     """Write a plan's programs for `qiskit`, `stim`, `qasm3` or `qpy`, and their manifest."""
+    from qspec.exporting import programs  # a run never needs it
+
     return programs.export(plan, to, Path(folder))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,8 +14,10 @@ from qspec import limits
 from qspec.backends.base import Simulator, batch_sizes, derive_seed, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts
+from qspec.backends.noise import DEPOLARIZE, with_gate_errors
 from qspec.backends.qiskit_calls import Call, calls
 from qspec.backends.qiskit_circuits import blank, extend, make_calls
+from qspec.backends.qiskit_noise import as_small_gates, depolarization, readout_model
 from qspec.backends.stim_program import as_cliffords
 from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals
 from qspec.diagnostics import BackendError, SpecError
@@ -22,6 +25,7 @@ from qspec.ir import Barrier, Circuit, Gate, If, Measure, Op, Oracle, Reset, qub
 
 _MOST_SHOTS_AT_ONCE = 1 << 19
 _WIDEST_QUICK_STATE_VECTOR = 16
+_WIDEST_QUICK_DENSITY_MATRIX = 10
 
 
 class AerBackend(Simulator):
@@ -37,11 +41,20 @@ class AerBackend(Simulator):
         if not any(isinstance(op, Measure) for op in walk(circuit.ops)):
             yield Counts.of(np.zeros((1, len(circuit.outcome_bits)), np.uint8), np.array([shots]))
             return
+        noise = self.noise
+        has_gate_errors = bool(noise and noise.depolarizing)
+        if has_gate_errors:
+            circuit = replace(circuit, ops=as_small_gates(circuit.ops))
         method, ops, places = _method(circuit)
         built = blank(max(places.values()) + 1, circuit.bit_count)
-        extend(built, ops, partial(_append, places=places))
-        branching = method == "statevector" and _is_dynamic(ops)
-        simulator = AerSimulator(method=method, shot_branching_enable=branching)
+        extend(built, with_gate_errors(ops, noise), partial(_append, places=places))
+        if has_gate_errors and method == "statevector":
+            method = noisy_method(built.num_qubits, shots, is_dynamic=is_dynamic(ops))
+        simulator = AerSimulator(
+            method=method,
+            shot_branching_enable=method == "statevector" and is_dynamic(ops) and noise is None,
+            noise_model=readout_model(noise.readout) if noise and noise.readout else None,
+        )
         for batch, count in enumerate(batch_sizes(shots, _MOST_SHOTS_AT_ONCE)):
             result = simulator.run(
                 built, shots=count, seed_simulator=derive_seed(seed, batch)
@@ -49,6 +62,12 @@ class AerBackend(Simulator):
             if not result.success:
                 raise BackendError(f"Aer failed: {result.status}")
             yield counts_from_hex(circuit, result.data()["counts"])
+
+
+def noisy_method(qubits: int, shots: int, *, is_dynamic: bool) -> str:
+    """One density matrix serves all shots, where state vectors need a run for each."""
+    is_small = qubits <= _WIDEST_QUICK_DENSITY_MATRIX and 1 << qubits <= shots
+    return "density_matrix" if is_small and not is_dynamic else "statevector"
 
 
 def counts_from_hex(circuit: Circuit, counts: Mapping[str, int]) -> Counts:
@@ -63,13 +82,14 @@ def counts_from_hex(circuit: Circuit, counts: Mapping[str, int]) -> Counts:
 def _method(circuit: Circuit) -> tuple[str, tuple[Op, ...], dict[int, int]]:
     """The quicker of Aer's exact methods, with the operations and qubits that it is to simulate."""
     places = simulated_qubits(circuit, "aer", limits.QUBITS)
-    if len(set(places.values())) > _WIDEST_QUICK_STATE_VECTOR or _is_dynamic(circuit.ops):
+    if len(set(places.values())) > _WIDEST_QUICK_STATE_VECTOR or is_dynamic(circuit.ops):
         with suppress(SpecError):
             return "stabilizer", as_cliffords(circuit.ops), places
     return "statevector", circuit.ops, simulated_qubits(circuit, "aer", limits.AER_QUBITS)
 
 
-def _is_dynamic(ops: tuple[Op, ...]) -> bool:
+def is_dynamic(ops: tuple[Op, ...]) -> bool:
+    """Whether anything follows a measurement, so that each shot takes its own course."""
     measured: set[int] = set()
     for op in ops:
         if isinstance(op, Measure):
@@ -80,7 +100,10 @@ def _is_dynamic(ops: tuple[Op, ...]) -> bool:
 
 
 def _append(built: QuantumCircuit, op: Op, places: Mapping[int, int]) -> None:
-    if isinstance(op, Oracle) and is_cheaper_as_diagonal(op):
+    if isinstance(op, Gate) and op.name == DEPOLARIZE:
+        error = depolarization(op.angles[0], len(op.targets))
+        built.append(error, [places[qubit] for qubit in op.targets], copy=False)
+    elif isinstance(op, Oracle) and is_cheaper_as_diagonal(op):
         turn = [Call("h", (target,)) for target in op.targets]
         make_calls(built, turn, places)
         for qubits, phases in oracle_diagonals(op):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from qspec.backends.base import Simulator, batch_sizes, derive_seed
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, tally_rows
+from qspec.backends.noise import Noise
 from qspec.backends.stim_program import Branch, as_cliffords, branches
 from qspec.ir import Circuit, Op
 
@@ -26,13 +27,13 @@ class StimBackend(Simulator):
     name = "stim"
 
     def check(self, circuit: Circuit) -> None:
-        _program(circuit)
+        _program(circuit, self.noise)
 
     def two_qubit_gates(self, circuit: Circuit) -> int:
-        return two_qubit_gates(_program(circuit)[0])
+        return two_qubit_gates(_program(circuit, self.noise)[0])
 
     def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
-        _, root = _program(circuit)
+        _, root = _program(circuit, self.noise)
         size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
         most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
         for batch, count in enumerate(batch_sizes(shots, most)):
@@ -40,9 +41,9 @@ class StimBackend(Simulator):
 
 
 @lru_cache(maxsize=16)
-def _program(circuit: Circuit) -> tuple[Sequence[Op], Branch]:
+def _program(circuit: Circuit, noise: Noise | None) -> tuple[Sequence[Op], Branch]:
     ops = as_cliffords(circuit.ops)
-    return ops, branches(ops)
+    return ops, branches(ops, noise)
 
 
 def _sample_paths(circuit: Circuit, root: Branch, shots: int, seed: int) -> Iterator[Counts]:

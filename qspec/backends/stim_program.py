@@ -11,6 +11,7 @@ import stim
 from numpy.typing import NDArray
 
 from qspec import limits
+from qspec.backends.noise import DEPOLARIZE, Noise, is_pauli_feedback, with_gate_errors
 from qspec.circuits.clifford import clifford_gates, stim_line
 from qspec.circuits.oracles import oracle_gates
 from qspec.circuits.paths import Known
@@ -82,16 +83,16 @@ def as_cliffords(ops: Sequence[Op]) -> tuple[Op, ...]:
     return tuple(rewritten)
 
 
-def branches(ops: Sequence[Op]) -> Branch:
+def branches(ops: Sequence[Op], noise: Noise | None = None) -> Branch:
     """The tree for operations that `as_cliffords` gave."""
     root, leaves = Branch(), 1
-    waiting = [(root, list(reversed(ops)), Known())]
+    waiting = [(root, list(reversed(with_gate_errors(ops, noise))), Known())]
     while waiting:
         branch, remaining, known = waiting.pop()
         while remaining:
             op = remaining.pop()
-            if not isinstance(op, If) or _is_pauli_feedback(op):
-                _append(branch, op)
+            if not isinstance(op, If) or is_pauli_feedback(op):
+                _append(branch, op, noise)
                 known = (
                     known.forgetting(op.bit) if isinstance(op, Measure) and known.facts else known
                 )
@@ -116,19 +117,15 @@ def branches(ops: Sequence[Op]) -> Branch:
     return root
 
 
-def _is_pauli_feedback(op: If) -> bool:
-    return isinstance(op.condition, Parity) and all(
-        isinstance(inner, Gate) and inner.name in ("x", "y", "z") and not inner.controls
-        for inner in (*op.then, *op.otherwise)
-    )
-
-
-def _append(branch: Branch, op: Op) -> None:
+def _append(branch: Branch, op: Op, noise: Noise | None) -> None:
     match op:
+        case Gate(name, targets, (chance,)) if name == DEPOLARIZE:
+            branch.lines.append(f"DEPOLARIZE{len(targets)}({chance}) {' '.join(map(str, targets))}")
         case Gate():
             branch.lines.append(stim_line(op))
         case Measure():
-            branch.lines.append(f"M {op.targets[0]}")
+            misread = f"({noise.readout})" if noise and noise.readout else ""
+            branch.lines.append(f"M{misread} {op.targets[0]}")
             branch.records[op.bit] = branch.measurements
             branch.measurements += 1
         case Reset():

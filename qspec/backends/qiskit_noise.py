@@ -1,0 +1,65 @@
+"""Synthetic noise in Aer's terms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from qiskit import transpile
+from qiskit.circuit import Instruction
+from qiskit_aer.noise import NoiseModel, ReadoutError, pauli_error
+
+from qspec.backends.qiskit_calls import calls
+from qspec.backends.qiskit_circuits import blank, make_calls
+from qspec.circuits.clifford import clifford_gates
+from qspec.circuits.oracles import oracle_gates
+from qspec.ir import Gate, If, Op, Oracle, Prepare, Unitary, qubits_of
+
+
+def as_small_gates(ops: Sequence[Op]) -> tuple[Op, ...]:
+    """The operations as gates on one or two qubits: for a Clifford step, the gates Stim runs."""
+    return tuple(small for op in ops for small in _small_gates(op))
+
+
+@lru_cache(maxsize=8)
+def depolarization(chance: float, qubits: int) -> Instruction:
+    """Stim's convention. Aer's own `depolarizing_error` counts the identity among the errors."""
+    identity, *errors = map("".join, product("IXYZ", repeat=qubits))
+    terms = [(identity, 1 - chance), *((error, chance / len(errors)) for error in errors)]
+    return pauli_error(terms).to_instruction()
+
+
+def readout_model(chance: float) -> NoiseModel:
+    model = NoiseModel()
+    model.add_all_qubit_readout_error(ReadoutError([[1 - chance, chance], [chance, 1 - chance]]))
+    return model
+
+
+def _small_gates(op: Op) -> Iterator[Op]:
+    if isinstance(op, If):
+        yield replace(op, then=as_small_gates(op.then), otherwise=as_small_gates(op.otherwise))
+    elif isinstance(op, Oracle):
+        yield from as_small_gates(oracle_gates(op))
+    elif not isinstance(op, Gate | Unitary | Prepare):
+        yield op
+    elif (gates := clifford_gates(op)) is not None:
+        yield from gates
+    elif isinstance(op, Prepare) or len(qubits_of(op)) > 2:
+        yield from _synthesised(op)
+    else:
+        yield op
+
+
+def _synthesised(op: Op) -> Iterator[Gate]:
+    qubits = qubits_of(op)
+    alone = blank(len(qubits), 0)
+    make_calls(alone, calls(op), {qubit: place for place, qubit in enumerate(qubits)})
+    native = transpile(
+        alone, basis_gates=["cx", "u"], optimization_level=1, qubits_initially_zero=False
+    )
+    for step in native.data:
+        *controls, target = (qubits[native.find_bit(qubit).index] for qubit in step.qubits)
+        angles = tuple(angle / np.pi for angle in step.params)
+        enabling = tuple((control, True) for control in controls)
+        yield Gate("x" if controls else "u", (target,), angles, enabling, span=op.span)
