@@ -1,83 +1,117 @@
-"""A game's classical value: try every strategy of all players but one, who responds best.
+"""A game's classical value, and a strategy that reaches it.
 
-Shared randomness cannot beat the best deterministic strategy, so only those are tried.
+Shared randomness cannot beat the best deterministic strategy, so only those are considered.
 """
 
-import math
+import time
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from qspec.compiler.rules import Rules
-from qspec.diagnostics import SpecError
-from qspec.expr.columns import Array
+from qspec.classical.enumeration import best_by_enumeration, bound_by_parts, work
+from qspec.classical.table import Strategy, Table, outcome_count, table_of
+from qspec.compiler.rules import Asked, Rules
+from qspec.diagnostics import LimitError
 
-_MOST_TABLE_ENTRIES = 1 << 24
-_MOST_WORK = 4 * 10**9
-_QUICK_WORK = 3 * 10**7
-_ENTRIES_AT_ONCE = 1 << 20
+SECONDS = 30.0
+_WORK_PER_SECOND = 2 * 10**9
+_QUICK_WORK = 10**8
+_QUICK_ROUNDS = 512
+_QUICK_OUTCOMES = 1 << 20
+_FEW_CLIMBS = 30
+_MANY_CLIMBS = 3_000
+
+
+class Classical(NamedTuple):
+    lower: Fraction  # what the strategy below wins
+    upper: Fraction  # proven: no classical strategy wins more
+    method: str
+    answers: tuple[tuple[int, ...], ...]  # for each seat and question, a place among its answers
+    won: Mapping[Asked, bool]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
 
 
 def is_quick(rules: Rules) -> bool:
     """Whether the value is worth working out for a report that makes no claim about it."""
-    return _work(rules) <= _QUICK_WORK and _table_entries(rules) <= _ENTRIES_AT_ONCE
+    if outcome_count(rules) > _QUICK_OUTCOMES or rules.question_count > _QUICK_ROUNDS:
+        return False
+    return work(table_of(rules)) <= _QUICK_WORK
 
 
 @lru_cache(maxsize=8)
 def classical_value(rules: Rules) -> Fraction:
-    if _work(rules) > _MOST_WORK or _table_entries(rules) > _MOST_TABLE_ENTRIES:
-        raise SpecError(
-            "this game has too many strategies to find its classical value by trying them all",
-            help="use fewer players, questions or answers, or state the value as a number",
+    best = best_classical(rules, seconds=SECONDS)
+    if not best.is_exact:
+        raise LimitError(
+            f"the classical value was not found within {SECONDS:g} seconds: "
+            f"it is between {best.lower} and {best.upper}",
+            help="write a number here instead; `qspec analyze --time-limit` can search for longer",
         )
-    denominator = math.lcm(*(weight.denominator for weight in rules.questions.values()))
-    shape = [size for shape in _shapes(rules) for size in shape]
-    table = np.zeros(shape, np.min_scalar_type(denominator))
-    for asked, weight in rules.questions.items():
-        wins = rules.wins(asked)
-        place = tuple(
-            part for pair in zip(asked, map(slice, wins.shape), strict=True) for part in pair
-        )
-        table[place][wins] = int(weight * denominator)
-    order = np.argsort([questions * math.log(answers) for questions, answers in _shapes(rules)])
-    axes = [axis for seat in order for axis in (2 * seat, 2 * seat + 1)]
-    return Fraction(_best(table.transpose(axes)[None]), denominator)
+    return best.lower
 
 
-def _best(tables: Array) -> int:
-    """The best score in any of `[tables, question, answer, question, answer, ...]`."""
-    if tables.ndim == 3:
-        return int(tables.max(axis=2).sum(axis=1).max())
-    return _extend(np.zeros_like(tables[:, :1, 0]), tables)
+def best_classical(rules: Rules, *, seconds: float = SECONDS) -> Classical:
+    """The best strategy found in about that time, with a bound on all the others."""
+    table = table_of(rules)
+    strategy, ceiling, method = _solve(table, time.monotonic() + seconds)
+    return Classical(
+        lower=Fraction(table.score(strategy), table.total),
+        upper=Fraction(ceiling, table.total),
+        method=method,
+        answers=tuple(
+            tuple(int(places[answer]) for places, answer in zip(kept, answers, strict=True))
+            for kept, answers in zip(table.kept, strategy, strict=True)
+        ),
+        won=dict(zip(rules.questions, table.won(strategy).tolist(), strict=True)),
+    )
 
 
-def _extend(scores: Array, tables: Array) -> int:
-    """Go on from the first player's partial strategies, `scores[table, strategy, ...]`, to every
-    answer to each question that is left in `tables`."""
-    while tables.shape[1]:
-        if scores.size * tables.shape[2] > _ENTRIES_AT_ONCE:
-            if half := len(scores) // 2:
-                return max(
-                    _extend(scores[:half], tables[:half]), _extend(scores[half:], tables[half:])
-                )
-            if half := scores.shape[1] // 2:
-                return max(_extend(scores[:, :half], tables), _extend(scores[:, half:], tables))
-        extended = scores[:, :, None] + tables[:, None, 0]
-        scores, tables = extended.reshape(len(scores), -1, *scores.shape[2:]), tables[:, 1:]
-    return _best(scores.reshape(-1, *scores.shape[2:]))
+def _solve(table: Table, deadline: float) -> tuple[Strategy, int, str]:
+    """A strategy, a score that none exceeds, and how they were found."""
+
+    def share_of_time(share: float) -> float:
+        return (1 - share) * time.monotonic() + share * deadline
+
+    needed = work(table) / _WORK_PER_SECOND
+    is_short = needed <= min(1, deadline - time.monotonic()) or work(table) <= _QUICK_WORK
+    if is_short and (found := best_by_enumeration(table)):
+        return found, table.score(found), "enumeration"
+    best, ceiling = _climb(table, _FEW_CLIMBS, share_of_time(0.1)), table.winnable
+    if table.score(best) == ceiling:
+        return best, ceiling, "local search"
+
+    from qspec.classical import maxsat  # most runs never get here, and need not load the solver
+
+    can_enumerate = needed < deadline - time.monotonic()
+    if maxsat.fits(table):
+        until = min(share_of_time(0.2), time.monotonic() + needed / 2)
+        found, proven = maxsat.best_by_maxsat(table, until if can_enumerate else share_of_time(0.7))
+        if found:
+            return found, proven, "MaxSAT"
+        ceiling = min(ceiling, proven)
+    ceiling = min(ceiling, bound_by_parts(table, share_of_time(0.1 if can_enumerate else 0.5)))
+    if can_enumerate and (found := best_by_enumeration(table, deadline)):
+        return found, table.score(found), "enumeration"
+    return (
+        max(best, _climb(table, _MANY_CLIMBS, deadline), key=table.score),
+        ceiling,
+        "local search",
+    )
 
 
-def _shapes(rules: Rules) -> list[tuple[int, int]]:
-    return [(len(seat.questions), max(map(len, seat.answers))) for seat in rules.seats]
-
-
-def _table_entries(rules: Rules) -> int:
-    return math.prod(questions * answers for questions, answers in _shapes(rules))
-
-
-def _work(rules: Rules) -> int:
-    *tried, last = sorted(_shapes(rules), key=lambda shape: shape[0] * math.log(shape[1]))
-    return math.prod(
-        int(answers ** min(questions, 64)) for questions, answers in tried
-    ) * math.prod(last)
+def _climb(table: Table, starts: int, deadline: float) -> Strategy:
+    """The best of several random strategies, once no player alone can improve them."""
+    random, peaks = np.random.default_rng(0), []
+    while len(peaks) < starts and (not peaks or time.monotonic() < deadline):
+        strategy, score = tuple(map(random.integers, table.answer_counts)), -1
+        while score < (score := table.score(strategy)):
+            for seat in table.seats:
+                strategy = table.with_best_response(strategy, seat)
+        peaks.append(strategy)
+    return max(peaks, key=table.score)
