@@ -1,4 +1,4 @@
-"""A game is one circuit for each combination of questions.
+"""A game is one circuit for each combination of questions, or for a sample if they are many.
 
 Each player's part is compiled alone, from only what that player may know and touch, and then set
 after the shared part. So no pass can carry anything from one player to another.
@@ -6,7 +6,7 @@ after the shared part. So no pass can carry anything from one player to another.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -19,6 +19,7 @@ from qspec.compiler.operations import Operations
 from qspec.compiler.passes import Finished, finish
 from qspec.compiler.plan import Scoring, Trial
 from qspec.compiler.rules import Asked, Rules, Seat, join_members
+from qspec.compiler.sampling import any_round, draw_questions
 from qspec.compiler.steps import Lowering
 from qspec.diagnostics import SpecError, listing
 from qspec.expr.columns import Array, lift
@@ -31,6 +32,7 @@ from qspec.expr.values import Value, describe, show
 from qspec.spec.model import Game, Strategy
 
 _MOST_REPLY_BITS_TRIED = 16
+_DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 
 
 @dataclass(frozen=True)
@@ -45,24 +47,25 @@ class _Part:
 def compile_game(context: Context, game: Game) -> Scoring:
     rules = Rules.of(context, game)
     table = _Table(context, rules)
-    questions = rules.questions
+    is_sampled = rules.question_count > limits.CIRCUITS
+    if is_sampled:
+        drawn = draw_questions(rules, _DRAWS_BEFORE_A_RUN, seed=0)
+        questions = [(asked, Fraction(1, len(drawn))) for asked in drawn]
+    else:
+        questions = list(rules.questions.items())
     if not game.has_strategy:
         if not context.problems:
-            rules.wins(next(iter(questions)))
+            rules.check_win(questions[0][0])
         return Scoring((), rules=rules)
-    if len(questions) > limits.CIRCUITS:
-        raise SpecError(
-            f"the referee has {len(questions):,} combinations of questions to ask, "
-            f"over the limit of {limits.CIRCUITS:,} circuits",
-            game.players[0].question.span,
-            "use fewer players or questions",
-        )
-    trials = [
-        table.trial(*asked) for asked in context.evaluator.budget.loop(list(questions.items()))
-    ]
+    if is_sampled:
+        table.compile_every_part()
+    trials, budget = [], context.evaluator.budget
+    for asked, weight in budget.loop(questions):
+        trials.append(table.trial(asked, weight))
+        budget.spend(len(trials[-1].circuit.ops) // 16)
     with context.problems.collecting():
         RowEvaluator.empty().holds(game.win, trials[0].scope)
-    return Scoring(tuple(trials), rules=rules)
+    return Scoring(tuple(trials), rules=rules, sampler=table if is_sampled else None)
 
 
 class _Table:
@@ -87,11 +90,23 @@ class _Table:
             for seat in rules.seats
         )
 
+    def compile_every_part(self) -> None:
+        """Find the errors of the questions that a sample happens to miss."""
+        for seat in self._rules.seats:
+            for question in self._context.evaluator.budget.loop(range(len(seat.questions))):
+                self._part(seat, question)
+
+    def trials(self, draws: int, seed: int) -> tuple[Trial, ...]:
+        drawn = draw_questions(self._rules, draws, seed)
+        return tuple(self.trial(asked, Fraction(1, draws)) for asked in drawn)
+
+    def blurred(self, trial: Trial) -> Trial:
+        return replace(trial, scope=trial.scope.child(any_round(self._rules)))
+
     def trial(self, asked: Asked, weight: Fraction) -> Trial:
         rules, seats = self._rules, self._rules.seats
         parts = [self._part(seat, question) for seat, question in zip(seats, asked, strict=True)]
         ops = (*self._shared.ops, ir.Barrier(), *(op for part in parts for op in part.finished.ops))
-        self._context.evaluator.budget.spend(len(ops) // 16)
         own_registers = [
             register
             for seat, part in zip(seats, parts, strict=True)

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Protocol
 
+from qspec import limits
 from qspec.compiler.rules import Rules
+from qspec.diagnostics import SpecError
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Claim
 from qspec.expr.values import Value, show
 from qspec.ir import Circuit
 from qspec.spec.model import Definition, Expectations, Spec
+
+DRAWS = 1_000  # enough to settle an equality at the default error budget
+SHOTS_PER_DRAW = 10  # intervals count draws, so more shots would not narrow them
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,16 @@ class Trial:
         return ", ".join(f"{name}={show(value)}" for name, value in self.choices.items()) or "main"
 
 
+class Sampler(Protocol):
+    """The referee of a game whose questions are too many to list."""
+
+    def trials(self, draws: int, seed: int) -> tuple[Trial, ...]:
+        """Independent draws, of equal weight."""
+
+    def blurred(self, trial: Trial) -> Trial:
+        """The trial with intervals for its questions and answers, to stand for any draw."""
+
+
 @dataclass(frozen=True)
 class Scoring:
     """What one kind of spec makes of its body."""
@@ -36,6 +52,8 @@ class Scoring:
     shown: tuple[str, ...] = ()  # the names that the report tabulates
     rules: Rules | None = None
     for_claims: tuple[Definition, ...] = ()  # names that claims get, in terms of `P` and `mean`
+    sampler: Sampler | None = None  # if the trials are only a sample
+    own_claims: Expectations = field(default_factory=Expectations)  # stand in if the spec has none
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +68,22 @@ class Plan:
     @property
     def trials(self) -> tuple[Trial, ...]:
         return self.scoring.trials
+
+    @property
+    def draws(self) -> int | None:
+        """How many questions were drawn, or `None` if the trials cover them all."""
+        return len(self.trials) if self.scoring.sampler else None
+
+    def drawn(self, seed: int, draws: int | None = None) -> Plan:
+        """The plan with the questions of one run. Only a sampled game's differ from run to run."""
+        if draws is not None and not 1 <= draws <= limits.CIRCUITS:
+            raise SpecError(
+                f"cannot draw {draws:,} questions", help=f"ask for 1 to {limits.CIRCUITS:,}"
+            )
+        if not self.scoring.sampler:
+            return self
+        trials = self.scoring.sampler.trials(draws or DRAWS, seed)
+        return replace(self, scoring=replace(self.scoring, trials=trials))
 
     def claims(self, *, noise: bool) -> tuple[Claim, ...]:
         return tuple(claim for part in self.expectations for claim in part.under(noise=noise))

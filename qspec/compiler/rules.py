@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 
 import numpy as np
 
 from qspec import limits
 from qspec.compiler.context import Context
-from qspec.diagnostics import SpecError, located
+from qspec.diagnostics import Span, SpecError, located
 from qspec.expr import vector
 from qspec.expr.columns import Array, BitColumns, Varying, at, distinct, make_list, stack, truths
 from qspec.expr.evaluator import Evaluator, unpack
@@ -24,6 +25,8 @@ from qspec.expr.values import Bits, Value, describe, elements, real
 from qspec.spec.model import Game, Player
 
 Asked = tuple[int, ...]  # for each seat, the place of its question among its own
+
+_ANSWERS_CHECKED = 4_096
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,38 +64,55 @@ class Rules:
             seats += [_seat(context, player, member) for member in members]
         return cls(game, context.constants, tuple(seats))
 
+    @property
+    def is_listable(self) -> bool:
+        return math.prod(len(seat.questions) for seat in self.seats) <= limits.LIST_ITEMS
+
+    @property
+    def question_count(self) -> float:
+        """How many combinations of questions may be asked: infinity, if too many to list."""
+        return self.listing[0].shape[1] if self.is_listable else math.inf
+
+    @property
+    def weight_span(self) -> Span:
+        return (self.game.weight or self.game.players[0].question).span
+
     @cached_property
     def questions(self) -> dict[Asked, Fraction]:
         """Every combination of questions that the referee may ask, with its probability."""
-        shape = [len(seat.questions) for seat in self.seats]
-        span = (self.game.weight or self.game.players[0].question).span
-        if math.prod(shape) > limits.LIST_ITEMS:
+        places, shares, kinds = self.listing
+        pairs = zip(places.T.tolist(), kinds.tolist(), strict=True)
+        return {tuple(asked): shares[kind] for asked, kind in pairs}
+
+    @cached_property
+    def listing(self) -> tuple[Array, list[Fraction], Array]:
+        """`questions` as arrays: `int[seats, rows]`, then their probabilities as in `weights`."""
+        if not self.is_listable:
             raise SpecError(
                 f"there are more than {limits.LIST_ITEMS:,} combinations of questions",
-                span,
+                self.weight_span,
                 "use fewer players or questions",
             )
-        grid = _grid(shape)
+        places = _grid([len(seat.questions) for seat in self.seats])
+        weights, kinds = self.weights(places)
+        total = sum(map(mul, weights, np.bincount(kinds).tolist()))
+        if not total:
+            raise SpecError(
+                "every question has weight 0", self.weight_span, "let the referee ask at least one"
+            )
+        asked = np.array(weights, bool)[kinds]
+        return places[:, asked], [weight / total for weight in weights], kinds[asked]
+
+    def weights(self, places: Array) -> tuple[list[Fraction], Array]:
+        """The distinct weights of the questions `int[seats, rows]`, and which one each row has."""
         columns = [
-            stack(seat.questions).take(places)
-            for seat, places in zip(self.seats, grid, strict=True)
+            stack(seat.questions).take(row) for seat, row in zip(self.seats, places, strict=True)
         ]
         scope = self.constants.child(self.question_names(columns))
         weight = Evaluator().evaluate(self.game.weight, scope) if self.game.weight else 1
-        first, inverse = distinct([weight], grid.shape[1])
-        with located(span):
-            values = [_as_weight(at(weight, row)) for row in first]
-            total = sum(
-                value * int(count)
-                for value, count in zip(values, np.bincount(inverse), strict=True)
-            )
-            if not total:
-                raise SpecError(
-                    "every question has weight 0", help="let the referee ask at least one"
-                )
-        shares = [value / total for value in values]
-        asked = np.flatnonzero(np.array(values, bool)[inverse])
-        return {tuple(grid[:, row].tolist()): shares[inverse[row]] for row in asked}
+        first, kinds = distinct([weight], places.shape[1])
+        with located(self.weight_span):
+            return [_as_weight(at(weight, row)) for row in first], kinds
 
     def question_names(self, questions: Sequence[Value]) -> dict[str, Value]:
         """The names that stand for the seats' questions, outside the strategies."""
@@ -110,15 +130,23 @@ class Rules:
         """Whether each combination of answers wins: `bool`, with one axis for each seat."""
         options = [seat.answers[place] for seat, place in zip(self.seats, asked, strict=True)]
         shape = list(map(len, options))
-        grid = _grid(shape)
+        return self._wins(asked, _grid(shape)).reshape(shape)
+
+    def check_win(self, asked: Asked) -> None:
+        """Raise any error that `win` meets on the first few combinations of answers."""
+        shape = [len(seat.answers[place]) for seat, place in zip(self.seats, asked, strict=True)]
+        self._wins(asked, _grid(shape, most=_ANSWERS_CHECKED))
+
+    def _wins(self, asked: Asked, places: Array) -> Array:
         columns = [
-            stack(answers).take(places) for answers, places in zip(options, grid, strict=True)
+            stack(seat.answers[question]).take(row)
+            for seat, question, row in zip(self.seats, asked, places, strict=True)
         ]
         scope = self.constants.child(self.asked_names(asked) | self.answer_names(columns))
-        won = Evaluator().evaluate_as(
-            lambda value: truths(value, grid.shape[1]), self.game.win, scope
+        won: Array = Evaluator().evaluate_as(
+            lambda value: truths(value, places.shape[1]), self.game.win, scope
         )
-        return np.reshape(won, shape)
+        return won
 
     def _names(self, bindings: Sequence[Binding], values: Sequence[Value]) -> dict[str, Value]:
         names: dict[str, Value] = {}
@@ -179,8 +207,10 @@ def _as_weight(value: Value) -> Fraction:
     return weight
 
 
-def _grid(shape: Sequence[int]) -> Array:
-    """Every combination of places: `int[len(shape), combinations]`, the last varying fastest."""
-    strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-    counted = np.arange(math.prod(shape))
-    return np.array([counted // stride % size for stride, size in zip(strides, shape, strict=True)])
+def _grid(shape: Sequence[int], most: float = math.inf) -> Array:
+    """Combinations of places, counting up: `int[len(shape), combinations]`."""
+    counted = np.arange(min(math.prod(shape), most), dtype=np.int32)
+    places = np.empty((len(shape), len(counted)), np.int32)
+    for axis in reversed(range(len(shape))):
+        counted, places[axis] = np.divmod(counted, shape[axis])
+    return places

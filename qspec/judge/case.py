@@ -1,10 +1,10 @@
 """From one plan and its shots to that plan's part of a report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from qspec.backends.base import Execution
 from qspec.compiler.plan import Plan
-from qspec.diagnostics import Problems, located
+from qspec.diagnostics import Problems, SpecError, located
 from qspec.expr.syntax import Claim, free_names
 from qspec.expr.values import show
 from qspec.judge.claims import BoundClaim
@@ -19,15 +19,36 @@ def bind_claims(plan: Plan, claims: Sequence[Claim], *, sampled: bool) -> list[B
     problems, bound = Problems(), []
     for claim in claims:
         with problems.collecting(claim.span):
-            bound.append(BoundClaim(claim, plan, sampled=sampled))
+            bound.append(_bind(claim, plan, sampled=sampled))
     problems.raise_any()
     return bound
+
+
+def _bind(claim: Claim, plan: Plan, *, sampled: bool) -> BoundClaim:
+    """Where questions are drawn, what is known before the shots must hold for any other draw."""
+    if not (sampler := plan.scoring.sampler):
+        return BoundClaim(claim, plan, sampled=sampled)
+    if "queries" in _names_read([claim]) and plan.spec.oracles:
+        raise SpecError(
+            "`queries` cannot be counted over a sample of the questions",
+            help="claim it in a case with fewer players or questions",
+        )
+    bound, anything = BoundClaim(claim, plan, sampled=False), sampler.blurred(plan.trials[0])
+    bound.ranges = {quantity: quantity.range([anything]) for quantity in bound.ranges}
+    return bound
+
+
+def _names_read(claims: Iterable[Claim]) -> set[str]:
+    return {
+        name.name for claim in claims for side in claim.expressions for name in free_names(side)
+    }
 
 
 def judge_case(
     plan: Plan, claims: Sequence[BoundClaim], executions: Sequence[Execution], alpha_each: float
 ) -> CaseResult:
-    shots, rules = Shots(plan.trials, [ran.counts for ran in executions]), plan.scoring.rules
+    shots = Shots(plan.trials, [ran.counts for ran in executions], plan.draws)
+    rules = plan.scoring.rules
     circuits = tuple(
         CircuitResult(
             label=trial.label,
@@ -40,12 +61,7 @@ def judge_case(
         )
         for trial, ran in zip(plan.trials, executions, strict=True)
     )
-    read = {
-        name.name
-        for bound in claims
-        for side in bound.claim.expressions
-        for name in free_names(side)
-    }
+    read = _names_read(bound.claim for bound in claims)
     with located(plan.spec.kind.span):
         return CaseResult(
             case=plan.case,
