@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from qspec.backends.base import DeviceOptions
 from qspec.backends.noise import Noise
 from qspec.compiler import variants
 from qspec.compiler.kinds import compile_variant
@@ -75,12 +76,24 @@ def run(
     params: Params | None = None,
     case: str | None = None,
     optimize: bool = True,
+    draws: int | None = None,
+    instance: str | None = None,
+    decoupling: bool = False,
+    twirling: bool = False,
     progress: Callable[[float], None] | None = None,
 ) -> Report:
     """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
     plans = plans_for(spec, params=params, case=case, optimize=optimize)
+    device = DeviceOptions(decoupling, twirling, instance, optimize)
     return Run.prepare(
-        plans, backend=backend, shots=shots, seed=seed, alpha=alpha, noise=noise
+        plans,
+        backend=backend,
+        shots=shots,
+        seed=seed,
+        alpha=alpha,
+        noise=noise,
+        draws=draws,
+        device=device,
     ).execute(progress)
 
 

@@ -2,19 +2,19 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from qspec import limits
 from qspec.backends import registry
-from qspec.backends.base import Backend, Execution, Progress
+from qspec.backends.base import Backend, DeviceOptions, Execution, Progress, Request
 from qspec.backends.noise import Noise
-from qspec.compiler.plan import Plan
+from qspec.compiler.plan import SHOTS_PER_DRAW, Plan
 from qspec.diagnostics import SpecError
 from qspec.ir import Circuit
 from qspec.judge.case import bind_claims, judge_case
 from qspec.judge.claims import BoundClaim
-from qspec.judge.report import Report
+from qspec.judge.report import CaseResult, Report
 
 DEFAULT_ALPHA = 1e-6
 
@@ -40,20 +40,38 @@ class Run:
         seed: int | None = None,
         alpha: float = DEFAULT_ALPHA,
         noise: Noise | str | None = None,
+        draws: int | None = None,
+        device: DeviceOptions | None = None,
     ) -> "Run":
         check_sampling(shots, alpha)
-        chosen = registry.choose(backend, _circuits(plans), noise=noise)
-        shots = chosen.default_shots and (shots or chosen.default_shots)
+        seed = secrets.randbits(32) if seed is None else seed
+        plans = [plan.drawn(seed, draws) for plan in plans]
+        chosen = registry.choose(backend, _circuits(plans), noise=noise, device=device)
+        usual = SHOTS_PER_DRAW if any(plan.draws for plan in plans) else chosen.default_shots
+        shots = chosen.default_shots and (shots or usual)
         claims = [
             bind_claims(p, p.claims(noise=chosen.is_noisy), sampled=bool(shots)) for p in plans
         ]
-        return cls(
-            plans, claims, chosen, shots, secrets.randbits(32) if seed is None else seed, alpha
-        )
+        return cls(plans, claims, chosen, shots, seed, alpha)
+
+    @property
+    def circuits(self) -> list[Circuit]:
+        return _circuits(self.plans)
+
+    @property
+    def request(self) -> Request | None:
+        """What a job record keeps, so that `qspec resume` can judge this run."""
+        if not registry.is_hardware(self.backend.name):
+            return None
+        from qspec.compiler.stored_plans import store_plans
+
+        details = {"seed": self.seed, "alpha": self.alpha, **store_plans(self.plans)}
+        return Request("run", self.plans[0].spec.title, details)
 
     def execute(self, progress: Progress | None = None) -> Report:
-        executions = self.backend.run(
-            _circuits(self.plans),
+        executions = self.backend.run_for(
+            self.request,
+            self.circuits,
             shots=self.shots or 0,
             seed=self.seed,
             progress=progress or (lambda _: None),
@@ -61,28 +79,38 @@ class Run:
         return self.judge(executions)
 
     def judge(self, executions: Sequence[Execution]) -> Report:
-        """Split the error budget evenly among the claims that rest on shots."""
-        uncertain = sum(bool(claim.ranges) for claims in self.claims for claim in claims)
-        remaining = iter(executions)
-        cases = tuple(
-            judge_case(
-                plan,
-                claims,
-                list(islice(remaining, len(plan.trials))),
-                self.alpha / max(1, uncertain),
-            )
-            for plan, claims in zip(self.plans, self.claims, strict=True)
-        )
+        spec, backend = self.plans[0].spec, self.backend
+        cases = judge_cases(self.plans, self.claims, executions, self.alpha)
         return Report(
-            self.plans[0].spec.title,
-            self.backend.name,
+            spec.title,
+            backend.name,
             self.shots,
             self.seed,
             self.alpha,
             cases,
-            self.backend.noise,
-            self.plans[0].spec.sources,
+            backend.noise,
+            spec.sources,
         )
+
+
+def judge_cases(
+    plans: Sequence[Plan],
+    claims: Sequence[Sequence[BoundClaim]],
+    executions: Sequence[Execution],
+    alpha: float,
+) -> tuple[CaseResult, ...]:
+    """Split the error budget evenly among the claims that rest on shots."""
+    uncertain = sum(bool(claim.ranges) for of_plan in claims for claim in of_plan)
+    remaining, cases = iter(executions), []
+    for plan, of_plan in zip(plans, claims, strict=True):
+        own = list(islice(remaining, len(plan.trials)))
+        case = judge_case(plan, of_plan, own, alpha / max(1, uncertain))
+        circuits = tuple(
+            replace(circuit, footprint=ran.footprint, provenance=ran.provenance)
+            for circuit, ran in zip(case.circuits, own, strict=True)
+        )
+        cases.append(replace(case, circuits=circuits, draws=plan.draws))
+    return tuple(cases)
 
 
 def check_sampling(shots: int | None, alpha: float) -> None:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from qiskit import QuantumCircuit, transpile
 from qiskit.circuit import Instruction
-from qiskit_aer import AerSimulator
+from qiskit_aer import AerError, AerSimulator
 
 from qspec import limits
 from qspec.backends.base import Simulator, batch_sizes, derive_seed, simulated_qubits
@@ -21,7 +22,19 @@ from qspec.backends.qiskit_noise import as_small_gates, depolarization, readout_
 from qspec.backends.stim_program import as_cliffords
 from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals
 from qspec.diagnostics import BackendError, SpecError
-from qspec.ir import Barrier, Circuit, Gate, If, Measure, Op, Oracle, Reset, qubits_of, walk
+from qspec.ir import (
+    Barrier,
+    BitRows,
+    Circuit,
+    Gate,
+    If,
+    Measure,
+    Op,
+    Oracle,
+    Reset,
+    qubits_of,
+    walk,
+)
 
 _MOST_SHOTS_AT_ONCE = 1 << 19
 _WIDEST_QUICK_STATE_VECTOR = 16
@@ -56,12 +69,8 @@ class AerBackend(Simulator):
             noise_model=readout_model(noise.readout) if noise and noise.readout else None,
         )
         for batch, count in enumerate(batch_sizes(shots, _MOST_SHOTS_AT_ONCE)):
-            result = simulator.run(
-                built, shots=count, seed_simulator=derive_seed(seed, batch)
-            ).result()
-            if not result.success:
-                raise BackendError(f"Aer failed: {result.status}")
-            yield counts_from_hex(circuit, result.data()["counts"])
+            bits, tallies = simulate(simulator, built, count, derive_seed(seed, batch))
+            yield Counts.of(circuit.outcomes(bits), tallies)
 
 
 def noisy_method(qubits: int, shots: int, *, is_dynamic: bool) -> str:
@@ -70,13 +79,21 @@ def noisy_method(qubits: int, shots: int, *, is_dynamic: bool) -> str:
     return "density_matrix" if is_small and not is_dynamic else "statevector"
 
 
-def counts_from_hex(circuit: Circuit, counts: Mapping[str, int]) -> Counts:
-    """Aer's counts, whose keys have bit 0 least significant, over a circuit's outcome bits."""
-    size = (circuit.bit_count + 7) // 8
+def simulate(
+    simulator: AerSimulator, built: QuantumCircuit, shots: int, seed: int
+) -> tuple[BitRows, NDArray[np.int64]]:
+    """The distinct rows of bits that were measured, bit 0 first, and the shots of each."""
+    try:
+        result = simulator.run(built, shots=shots, seed_simulator=seed).result()
+    except AerError as error:
+        raise BackendError(f"Aer failed: {error.message}") from None
+    if not result.success:
+        raise BackendError(f"Aer failed: {result.status}")
+    counts, size = result.data()["counts"], (built.num_clbits + 7) // 8
     data = b"".join(int(key, 16).to_bytes(size, "little") for key in counts)
     packed = np.frombuffer(data, np.uint8).reshape(len(counts), size)
-    bits = np.unpackbits(packed, axis=1, count=circuit.bit_count, bitorder="little")
-    return Counts.of(circuit.outcomes(bits), np.array(list(counts.values())))
+    bits = np.unpackbits(packed, axis=1, count=built.num_clbits, bitorder="little")
+    return bits, np.array(list(counts.values()))
 
 
 def _method(circuit: Circuit) -> tuple[str, tuple[Op, ...], dict[int, int]]:

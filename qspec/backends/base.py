@@ -4,15 +4,51 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from qspec.backends.counts import Counts
 from qspec.backends.noise import Noise
-from qspec.diagnostics import LimitError
-from qspec.ir import Circuit, If, Measure, Reset, qubits_of, walk
+from qspec.diagnostics import LimitError, Problems
+from qspec.ir import BitRows, Circuit, If, Measure, Reset, qubits_of, walk
 
 Progress = Callable[[float], None]  # told the fraction of the work that is done
+
+
+class DeviceOptions(NamedTuple):
+    decoupling: bool = False
+    twirling: bool = False
+    instance: str | None = None  # by name or CRN; otherwise the client chooses
+    optimize: bool = True
+
+
+class Request(NamedTuple):
+    """Why circuits are run. Hardware keeps it on record, so that another process can judge them."""
+
+    kind: str  # the command that asked
+    title: str
+    details: Mapping[str, Any]  # JSON
+
+
+class Footprint(NamedTuple):
+    """A circuit as compiled for a device."""
+
+    layout: Mapping[str, int]  # where each qubit starts or, in a game, is when the players part
+    qubits: Sequence[int]  # all that it touches, with those that it only routes through
+    depth: int
+    two_qubit_gates: int
+
+
+class Provenance(NamedTuple):
+    """Where on hardware a circuit's shots came from."""
+
+    run: str  # the id of the record
+    instance: str
+    jobs: Sequence[str]
+    decoupling: bool
+    twirling: bool
+    sequence: BitRows  # each shot's outcome in the order taken, packed like `Counts.packed`
 
 
 @dataclass(frozen=True)
@@ -21,6 +57,8 @@ class Execution:
 
     counts: Counts  # over the circuit's outcome bits
     two_qubit_gates: int
+    footprint: Footprint | None = None
+    provenance: Provenance | None = None
 
 
 class Backend(ABC):
@@ -37,6 +75,25 @@ class Backend(ABC):
     def run(
         self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
     ) -> list[Execution]: ...
+
+    def check_all(self, circuits: Sequence[Circuit]) -> None:
+        problems = Problems()
+        for circuit in circuits:
+            with problems.collecting():
+                self.check(circuit)
+        problems.raise_any()
+
+    def run_for(
+        self,
+        request: Request | None,
+        circuits: Sequence[Circuit],
+        *,
+        shots: int,
+        seed: int,
+        progress: Progress,
+    ) -> list[Execution]:
+        """As `run`. On hardware, `qspec resume` can then judge the shots, not just fetch them."""
+        return self.run(circuits, shots=shots, seed=seed, progress=progress)
 
 
 class Simulator(Backend):

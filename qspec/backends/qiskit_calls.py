@@ -111,7 +111,7 @@ def _controlled(op: Gate | Unitary) -> Iterable[Call]:
     controls = [qubit for qubit, _ in op.controls]
     if isinstance(op, Gate) and BASE_GATES[op.name].in_qiskit:
         name = "c" * len(controls) + op.name
-        if name in GATES and GATES[name].base.name == op.name:
+        if name in GATES and GATES[name].base.name == op.name and name != "ch":  # not in Aer
             return [Call(name, qubits_of(op), op.angles)]
         if op.name == "x":
             return [Call("mcx", (controls, *op.targets))]

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -31,6 +32,39 @@ CaseName = Annotated[
 ]
 Optimize = Annotated[bool, Option("--optimize/--no-optimize", help="Run the compiler's passes.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
+Draws = Annotated[
+    int | None,
+    Option("--draws", metavar="N", help="Questions to draw, where a game has too many to list."),
+]
+SaveTo = Annotated[
+    Path | None,
+    Option("--save", metavar="FILE", help="Keep the shots, job ids, versions and spec as JSON."),
+]
+
+_DEVICES = "On devices"
+Instance = Annotated[
+    str | None,
+    Option(
+        "--instance", metavar="NAME", help="The IBM instance to charge.", rich_help_panel=_DEVICES
+    ),
+]
+Decoupling = Annotated[
+    bool, Option("--decoupling", help="Add dynamical decoupling.", rich_help_panel=_DEVICES)
+]
+Twirling = Annotated[
+    bool, Option("--twirling", help="Twirl gates and measurements.", rich_help_panel=_DEVICES)
+]
+DryRun = Annotated[
+    bool, Option("--dry-run", help="Show layout and cost; send no job.", rich_help_panel=_DEVICES)
+]
+Wait = Annotated[
+    bool,
+    Option(
+        "--wait/--no-wait",
+        help="Wait for the shots, or leave them to `qspec resume`.",
+        rich_help_panel=_DEVICES,
+    ),
+]
 
 
 def parse_settings(settings: Sequence[str] | None) -> dict[str, Text]:

@@ -10,7 +10,15 @@ from qspec.cli.terminal import console, plain, table
 from qspec.diagnostics import plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import show
-from qspec.judge.report import Bounds, CaseResult, ClaimResult, GameFigures, Histogram, Report
+from qspec.judge.report import (
+    LOOPHOLES,
+    Bounds,
+    CaseResult,
+    ClaimResult,
+    GameFigures,
+    Histogram,
+    Report,
+)
 
 STYLES = {
     "pass": "bold green",
@@ -27,6 +35,13 @@ def print_report(report: Report) -> None:
     bar = "#" if out.options.ascii_only else "█"
     out.print(plain(report.title, "bold"))
     out.print(plain(_setting(report), "dim"))
+    if source := report.provenance:
+        jobs = f"{plural(len(report.jobs), 'job')}: {', '.join(report.jobs)}"
+        out.print(plain(f"run {source.run}, instance {source.instance}, {jobs}", "dim"))
+    if placed := [circuit.footprint for circuit in report.circuits if circuit.footprint]:
+        qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
+        most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
+        out.print(plain(f"on qubits {qubits}; at most {most} a circuit", "dim"))
     for case in report.cases:
         for block in _case(case, bar):
             out.print()
@@ -50,12 +65,13 @@ def interval(bounds: Bounds | None) -> str:
 
 def _setting(report: Report) -> str:
     circuits = plural(len(report.circuits), "circuit")
+    # A seed chooses the questions that are drawn, and a simulator's shots.
+    is_seeded = (report.shots and not report.jobs) or any(case.draws for case in report.cases)
+    seed = f", seed {report.seed}" if is_seeded else ""
     if report.shots is None:
-        return f"{report.backend}, {circuits}"
+        return f"{report.backend}, {circuits}{seed}"
     noise = "" if report.noise is None else f" with noise {report.noise}"
-    return (
-        f"{report.backend}{noise}, {circuits} x {plural(report.shots, 'shot')}, seed {report.seed}"
-    )
+    return f"{report.backend}{noise}, {circuits} x {plural(report.shots, 'shot')}{seed}"
 
 
 def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
@@ -63,6 +79,10 @@ def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
     if case.case or params:
         yield Text("  ").join(
             plain(*part) for part in ((case.case or "", "bold"), (params, "")) if part[0]
+        )
+    if case.draws:
+        yield Text(
+            f"{case.draws:,} questions drawn at random; the intervals count draws, not shots"
         )
     if case.game:
         yield from _game(case.game, bar, show_losses=case.verdict == "fail")
@@ -112,6 +132,8 @@ def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[Rendera
             "best classical", f"{float(game.classical_value):.4f}", show(game.classical_value)
         )
     yield summary
+    if game.significance:
+        yield Text.assemble(game.significance, "\n", (LOOPHOLES, "dim"))
     if show_losses and game.losses:
         losses = table("lost on questions", "with answers", ">in this share of their rounds")
         for loss in game.losses:

@@ -1,5 +1,6 @@
 """The figures of a report that no claim asks for: win rates, losing answers and histograms."""
 
+import math
 from collections import Counter, defaultdict
 from fractions import Fraction
 
@@ -12,7 +13,7 @@ from qspec.expr.columns import make_list, take, tally, truths
 from qspec.expr.values import Value, show
 from qspec.judge.report import GameFigures, Histogram, Loss, WinRate
 from qspec.judge.shots import Shots
-from qspec.judge.statistics import mean_interval
+from qspec.judge.statistics import divergence, mean_interval
 
 _MOST_LOSSES = 12
 _MOST_VALUES = 32
@@ -55,7 +56,17 @@ def game_figures(
     ]
     overall = rate("all", sum(won.values()), sum(lost.values()), shots.effective_count)
     commonest = sorted(losses, key=lambda loss: -loss.share)[:_MOST_LOSSES]
-    return GameFigures(bound, overall, tuple(by_question), tuple(commonest))
+    chance = _log10_chance(overall.rate, bound, shots.effective_count)
+    return GameFigures(bound, overall, tuple(by_question), tuple(commonest), chance)
+
+
+def _log10_chance(rate: float, classical: Fraction | None, count: float | None) -> float | None:
+    """The Chernoff bound on a classical strategy's chance of winning at this rate or above."""
+    if classical is None or count is None:
+        return None
+    if not 0 < classical < rate:
+        return 0.0
+    return -count * divergence(rate, float(classical)) / math.log(10)
 
 
 def histogram(name: str, shots: Shots) -> Histogram:

@@ -8,12 +8,16 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from qspec.backends.base import Footprint, Provenance
 from qspec.backends.counts import Counts
 from qspec.backends.noise import Noise
 from qspec.diagnostics import Source, Span
 from qspec.expr.intervals import Real
 
 FORMAT = 1
+LOOPHOLES = (
+    "Players on one chip, or in one simulator, are not kept apart: this is no loophole-free test."
+)
 
 Verdict = Literal["pass", "fail", "inconclusive", "unchecked"]
 Bounds = tuple[float, float]
@@ -38,6 +42,8 @@ class CircuitResult:
     two_qubit_gates: int
     registers: Mapping[str, int]  # the widths of the parts of an outcome, in order
     counts: Counts
+    footprint: Footprint | None = None  # on a device or a fake
+    provenance: Provenance | None = None  # on hardware
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,20 @@ class GameFigures:
     overall: WinRate | None = None
     questions: tuple[WinRate, ...] = ()
     losses: tuple[Loss, ...] = ()  # the commonest first
+    # The most chance that any classical strategy has of winning as often, as a power of ten.
+    log10_classical_chance: float | None = None
+
+    @property
+    def significance(self) -> str | None:
+        """How unlikely the shots are for a classical strategy, as a sentence."""
+        if (exponent := self.log10_classical_chance) is None:
+            return None
+        if exponent > -1:
+            return "A classical strategy could well have won this often."
+        power = math.floor(exponent)
+        leading = math.ceil(10 ** (exponent - power))  # rounded up, so that it stays a bound
+        bound = f"1e{power + 1}" if leading == 10 else f"{leading}e{power}"
+        return f"Any classical strategy wins this often with probability at most {bound}."
 
 
 @dataclass(frozen=True)
@@ -79,6 +99,7 @@ class CaseResult:
     circuits: tuple[CircuitResult, ...]
     histograms: tuple[Histogram, ...]
     game: GameFigures | None
+    draws: int | None = None  # how many questions were drawn, if they were too many to list
 
     @property
     def verdict(self) -> Verdict:
@@ -108,6 +129,17 @@ class Report:
     def circuits(self) -> tuple[CircuitResult, ...]:
         return tuple(circuit for case in self.cases for circuit in case.circuits)
 
+    @property
+    def provenance(self) -> Provenance | None:
+        """That of the first circuit, which shares its run and instance with the others."""
+        return self.circuits[0].provenance if self.circuits else None
+
+    @property
+    def jobs(self) -> tuple[str, ...]:
+        """The ids of the hardware jobs that took the shots."""
+        sources = (circuit.provenance for circuit in self.circuits if circuit.provenance)
+        return tuple({job: None for source in sources for job in source.jobs})
+
     def __repr__(self) -> str:
         return f"<report on {self.title!r} from {self.backend}: {self.verdict}>"
 
@@ -121,7 +153,8 @@ class Report:
             "seed": self.seed,
             "alpha": self.alpha,
             "noise": None if self.noise is None else self.noise._asdict(),
-            "jobs": [],
+            "jobs": list(self.jobs),
+            "hardware": self.provenance and _hardware_json(self.provenance),
             "verdict": self.verdict,
             "claims": [
                 _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims
@@ -152,26 +185,39 @@ def _claim_json(claim: ClaimResult) -> dict[str, Any]:
     }
 
 
+def _hardware_json(source: Provenance) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("run", "instance", "decoupling", "twirling")}
+
+
 def _circuit_json(circuit: CircuitResult) -> dict[str, Any]:
+    placed = circuit.footprint
     return {
         "label": circuit.label,
         "weight": circuit.weight,
         "shots": circuit.counts.shots,
         "two_qubit_gates": circuit.two_qubit_gates,
+        "depth": placed and placed.depth,
+        "layout": placed and dict(placed.layout),
         "registers": dict(circuit.registers),
         "counts": circuit.counts.as_text(),
     }
 
 
 def _case_json(case: CaseResult) -> dict[str, Any]:
-    game = case.game
-    value = game.classical_value if game else None
     return {
         "case": case.case,
         "params": dict(case.params),
         "verdict": case.verdict,
+        "draws": case.draws,
         "histograms": list(map(asdict, case.histograms)),
-        "game": game and asdict(game) | {"classical_value": None if value is None else str(value)},
+        "game": case.game and _game_json(case.game),
+    }
+
+
+def _game_json(game: GameFigures) -> dict[str, Any]:
+    return asdict(game) | {
+        "classical_value": None if game.classical_value is None else str(game.classical_value),
+        "caveat": game.significance and LOOPHOLES,
     }
 
 

@@ -1,0 +1,1 @@
+"""Compiles circuits for a device, and simulates a device from its calibration."""
