@@ -1,0 +1,98 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from qspec import api
+from qspec.cli import options, terminal
+from qspec.diagnostics import SpecError
+from qspec.runner import DEFAULT_ALPHA
+
+if TYPE_CHECKING:
+    from qspec.validation.entries import Entry
+
+_STANDARD_INPUT = Path("-")
+
+
+def command(
+    spec: options.SpecName,
+    codes: Annotated[
+        list[str] | None, Argument(metavar="[CODE]...", help="The inputs to judge.")
+    ] = None,
+    *,
+    file: Annotated[
+        Path | None,
+        Option("--file", metavar="FILE", help="One code a line, or a CSV file. - is stdin."),
+    ] = None,
+    column: Annotated[
+        str | None,
+        Option("--column", metavar="NAME", help="The CSV column, by header or number from 1."),
+    ] = None,
+    backend: options.BackendName = "auto",
+    shots: Annotated[
+        int | None,
+        Option("--shots", metavar="N", help="Shots for each circuit. By default, planned."),
+    ] = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    noise: options.NoiseText = None,
+    alpha: options.Alpha = DEFAULT_ALPHA,
+    as_json: options.AsJson = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV instead.")] = False,
+) -> None:
+    """Judge codes with a validator, from measured shots."""
+    from qspec.cli import validation as present
+    from qspec.validation.validator import validate
+
+    if as_json and as_csv:
+        raise SpecError("`--json` and `--csv` cannot both be printed", help="choose one")
+    loaded = api.load(spec)
+    entries = _entries(codes or [], file, column)
+    with terminal.progress_bar("Validating") as progress:
+        validation = validate(
+            loaded,
+            entries,
+            backend=backend,
+            shots=shots,
+            seed=seed,
+            alpha=alpha,
+            params=options.parse_settings(settings),
+            noise=noise,
+            progress=progress,
+        )
+    show = present.print_json if as_json else present.print_csv if as_csv else present.print_table
+    show(validation)
+    raise Exit(terminal.Exit.of(validation.verdict))
+
+
+def _entries(codes: list[str], file: Path | None, column: str | None) -> "list[Entry]":
+    from qspec.validation.entries import Entry
+    from qspec.validation.tables import read_entries, read_text
+
+    if codes == ["-"] and not file:
+        codes, file = [], _STANDARD_INPUT
+    if codes and (file or column):
+        option = "--file" if file else "--column"
+        raise SpecError(f"`{option}` cannot go with codes as arguments", help="give one of the two")
+    if codes:
+        return [Entry(code, None, _is_a_file(code)) for code in codes]
+    if not file and sys.stdin.isatty():
+        raise SpecError("there is nothing to validate", help="give codes, or `--file FILE`")
+    if not file or file == _STANDARD_INPUT:
+        name, text = "stdin", read_text(sys.stdin.buffer, "stdin")
+    else:
+        try:
+            with file.open("rb") as opened:
+                name, text = str(file), read_text(opened, str(file))
+        except OSError as error:
+            raise SpecError(f"cannot read `{file}`: {error.strerror}") from None
+    if entries := read_entries(text, name=name, column=column):
+        return entries
+    raise SpecError(f"there are no codes in `{name}`", help="give codes, or `--file FILE`")
+
+
+def _is_a_file(code: str) -> str | None:
+    if code.lower().endswith((".txt", ".csv", ".tsv")):
+        return "this looks like a file's name; read a file with `--file`"
+    return None

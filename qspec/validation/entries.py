@@ -1,0 +1,65 @@
+"""Inputs as people type, paste and export them."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+MOST_CHARACTERS = 1_000
+
+_SPREADSHEET_TEXT = re.compile(r"""^(?:'(.*?)'?|="(.*)")$""")
+_SPREADSHEET_NUMBER = re.compile(
+    r"(?P<rounded>\d[.,]\d+[Ee]\+?\d{1,3}|\d[Ee]\+\d{1,3})"
+    r"|(?P<formatted>\d{6,}[.,]00?|\d{1,3}(,\d{3}){2,}(\.00?)?)"
+)
+_MINUS_SIGNS = "\N{MINUS SIGN}\N{HYPHEN BULLET}"
+
+
+class Entry(NamedTuple):
+    """An input as it was given. One with a `problem` is reported, but not run."""
+
+    text: str
+    line: int | None = None
+    problem: str | None = None
+
+
+def tidy(text: str) -> str:
+    """Plain spaces, hyphens and digits, without the marks that keep a cell as text."""
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(map(_plain, text))
+    text = text.strip()
+    if text.startswith(("'", "=")):
+        return _SPREADSHEET_TEXT.sub(r"\1\2", text)
+    return text
+
+
+def problem_with(tidied: str) -> str | None:
+    """Why no verdict on this text would be about the code that was meant."""
+    if not tidied:
+        return "there is no code here"
+    if len(tidied) > MOST_CHARACTERS:
+        return f"longer than the limit of {MOST_CHARACTERS:,} characters"
+    if "\N{REPLACEMENT CHARACTER}" in tidied:
+        return "some characters are unreadable; save the file with the encoding UTF-8"
+    if not tidied.isdigit() and (number := _SPREADSHEET_NUMBER.fullmatch(tidied)):
+        harm = "in scientific notation, losing digits" if number["rounded"] else "with separators"
+        return (
+            f"a spreadsheet has turned this code into a number {harm}; "
+            "format the column as text and enter it again"
+        )
+    return None
+
+
+@cache
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if character.isspace():
+        return " "
+    if category == "Pd" or character in _MINUS_SIGNS:
+        return "-"
+    if category == "Cf":  # invisible: soft hyphens, direction marks, byte-order marks
+        return ""
+    if category == "Cs":  # a byte of an argument that was not text
+        return "\N{REPLACEMENT CHARACTER}"
+    is_wide = unicodedata.east_asian_width(character) == "F"
+    return unicodedata.normalize("NFKC", character) if is_wide else character
