@@ -9,6 +9,7 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses auto
+	$(BIN)/qspec test specs/ --numprocesses auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,111 @@
+"""Runs specs as pytest tests. PYTEST_DONT_REWRITE
+
+pytest loads this module in every project where qspec is installed, so it holds only the hooks.
+What they need is imported when the first spec turns up.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from qspec.suites.assertion import SpecAssertion
+
+SUFFIXES = (".yaml", ".yml")
+SEED = pytest.StashKey[int]()
+SHARES = pytest.StashKey[int]()  # how many tests divide the error budget
+RECORD = pytest.StashKey[dict[str, Any]]()  # what a test found, as plain data
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("qspec", "quantum specs").addoption
+    add(
+        "--qspec-backend",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="Where to run; repeat it for a matrix. Default: exact where quick, else a sampler.",
+    )
+    add("--qspec-shots", type=int, metavar="N", help="Shots for each sampled circuit.")
+    add("--qspec-seed", type=int, metavar="N", help="Repeat an earlier run of the suite.")
+    add(
+        "--qspec-alpha",
+        type=float,
+        metavar="P",
+        help="The accepted chance of any wrong verdict in the whole suite. Default: 1e-6.",
+    )
+    add("--qspec-noise", metavar="RATES", help="On stim and aer: depolarizing=0.01,readout=0.02.")
+    add("--qspec-mutate", action="store_true", help="List changes to steps that no claim notices.")
+    add("--qspec-only", action="store_true", help="Collect specs, and no other tests.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "qspec: a test made from a spec")
+    seed = getattr(config, "workerinput", {}).get("qspec_seed", config.option.qspec_seed)
+    config.stash[SEED] = int.from_bytes(os.urandom(4)) if seed is None else seed
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    """Gives every pytest-xdist worker the same seed."""
+    node.workerinput["qspec_seed"] = node.config.stash[SEED]
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    if config.option.qspec_only and collection_path.suffix.lower() not in SUFFIXES:
+        return collection_path.is_file() or None
+    return None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    is_named = parent.config.option.qspec_only and parent.session.isinitpath(file_path)
+    if file_path.suffix.lower() not in SUFFIXES and not is_named:
+        return None
+    from qspec.suites.discovery import is_spec
+
+    if not (found := is_spec(file_path)) and not is_named:
+        return None
+    from qspec.pytest_plugin.nodes import OtherFile, SpecFile
+
+    return (SpecFile if found else OtherFile).from_parent(parent, path=file_path)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """Each parallel worker collects the whole suite, so all of them count the same shares."""
+    session.stash[SHARES] = sum(
+        "assert_spec" in getattr(item, "fixturenames", ()) or RECORD in item.stash
+        for item in session.items
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
+    """An attribute of the report is what travels back from a worker."""
+    report = yield
+    if RECORD in item.stash and (report.when == "call" or not report.passed):
+        report.qspec = dict(item.stash[RECORD])
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    reports = (report for group in terminalreporter.stats.values() for report in group)
+    if found := [report for report in reports if hasattr(report, "qspec")]:
+        from qspec.pytest_plugin.summary import write_summary
+
+        write_summary(terminalreporter, found)
+
+
+@pytest.fixture
+def assert_spec(request: pytest.FixtureRequest) -> SpecAssertion:
+    """`assert_spec(spec, *claims, params=, case=, backend=, shots=, noise=)` runs a spec.
+
+    It asserts the spec's claims and those given, within the suite's error budget.
+    """
+    from qspec.pytest_plugin.nodes import assertion_for
+
+    return assertion_for(request.node)

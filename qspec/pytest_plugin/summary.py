@@ -1,0 +1,46 @@
+"""What the plugin adds to the end of pytest's report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import pytest
+
+from qspec.diagnostics import plural
+from qspec.pytest_plugin import SEED
+
+_FATES = {
+    "caught": "caught by a claim",
+    "rejected": "rejected by the compiler",
+    "equivalent": "provably harmless",
+    "undecided": "harmless as far as shots can tell",
+    "unreached": "on steps that no case runs",
+    "missed": "missed",
+}
+
+
+def write_summary(terminal: pytest.TerminalReporter, reports: Sequence[Any]) -> None:
+    records = [report.qspec for report in sorted(reports, key=lambda report: report.nodeid)]
+    if changes := [change for record in records for change in record.get("changes", ())]:
+        terminal.section("changes that no claim noticed")
+        _write_survivors(terminal, reports)
+        fates = Counter(change["fate"] for change in changes)
+        counts = [f"{fates[fate]:,} {words}" for fate, words in _FATES.items() if fates[fate]]
+        terminal.line(f"{plural(len(changes), 'change')}: {', '.join(counts)}", bold=True)
+    ran = Counter(record["backend"] for record in records if "backend" in record)
+    parts = [", ".join(f"{count:,} on {backend}" for backend, count in sorted(ran.items()))]
+    if any(record.get("shots") for record in records):
+        parts.append(f"seed {terminal.config.stash[SEED]}")
+    if any(parts):
+        terminal.line(f"qspec: {'; '.join(filter(None, parts))}")
+
+
+def _write_survivors(terminal: pytest.TerminalReporter, reports: Sequence[Any]) -> None:
+    for report in sorted(reports, key=lambda report: report.nodeid):
+        changes = report.qspec.get("changes", ())
+        if survivors := [c for c in changes if c["fate"] not in ("caught", "rejected")]:
+            terminal.line(report.nodeid, bold=True)
+        for change in survivors:
+            is_gap = change["fate"] in ("missed", "unreached")
+            place = f"{change['file']}:{change['line']}"
+            terminal.line(f"  {place}: {change['change']}: {change['detail']}", red=is_gap)

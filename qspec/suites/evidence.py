@@ -1,0 +1,86 @@
+"""Why a test did not pass, as plain text: the claim, its line, the figures and how to repeat it."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from qspec.diagnostics import plural
+from qspec.expr.intervals import Real
+from qspec.expr.values import show
+from qspec.judge.report import CaseResult, ClaimResult, Report
+
+_MOST_SHOWN = 6
+_HEADLINES = {"fail": "claim failed", "inconclusive": "claim inconclusive"}
+
+
+def explain(report: Report, command: str) -> str:
+    (case,) = report.cases
+    unmet = [claim for claim in case.claims if claim.verdict != "pass"]
+    unmet.sort(key=lambda claim: claim.verdict != "fail")
+    blocks = [*map(_claim, unmet), "\n".join(_outcomes(report, case)), f"repeat: {command}"]
+    return printable("\n\n".join(blocks))
+
+
+def repeat_command(
+    spec: str, report: Report, noise: str | None, params: Mapping[str, object] | None = None
+) -> str:
+    words = ["qspec", "run", f"./{spec}" if spec.startswith("-") else spec]
+    if case := report.cases[0].case:
+        words += ["--case", case]
+    for name, value in (params or {}).items():
+        words += ["--set", f"{name}={_spelt(value)}"]
+    words += ["--backend", report.backend]
+    if noise:
+        words += ["--noise", noise]
+    if report.shots:
+        words += ["--shots", str(report.shots)]
+    if rests_on_chance(report):
+        words += ["--seed", str(report.seed), "--alpha", repr(report.alpha)]
+    return shlex.join(words)
+
+
+def rests_on_chance(report: Report) -> bool:
+    """Even on `exact`, a game's questions may have been drawn."""
+    return bool(report.shots) or any(claim.interval for claim in report.claims)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could drive a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _claim(claim: ClaimResult) -> str:
+    lines = [f"{claim.span}: {_HEADLINES[claim.verdict]}: {claim.claim}", claim.span.excerpt()]
+    if claim.value is not None:
+        bounds = claim.interval
+        certainty = f"interval {bounds[0]:.6g} to {bounds[1]:.6g}" if bounds else "exact"
+        lines.append(f"  left:  {_figure(claim.value)} ({certainty})")
+    if claim.expected is not None:
+        lines.append(f"  right: {_figure(claim.expected)}")
+    if claim.note:
+        lines.append(f"  {claim.note}")
+    return "\n".join(lines)
+
+
+def _outcomes(report: Report, case: CaseResult) -> Iterator[str]:
+    shots = f" x {plural(report.shots, 'shot')}" if report.shots else ""
+    yield f"ran on {report.backend}: {plural(len(case.circuits), 'circuit')}{shots}"
+    if case.params:
+        yield "params: " + ", ".join(f"{name}={value[:60]}" for name, value in case.params.items())
+    for loss in case.game.losses[:_MOST_SHOWN] if case.game else ():
+        yield f"lost on {loss.questions} with {loss.answers}, in {loss.share:.4g} of those rounds"
+    for histogram in case.histograms:
+        commonest = sorted(histogram.shares.items(), key=lambda pair: -pair[1])
+        shares = [f"{value[:64]} ({share:.4g})" for value, share in commonest[:_MOST_SHOWN]]
+        yield f"{histogram.name}: {', '.join(shares)}" + ", ..." * (len(commonest) > _MOST_SHOWN)
+
+
+def _figure(value: Real) -> str:
+    """With digits enough to show any difference that fails a claim on `exact`."""
+    return show(value) if isinstance(value, int | Fraction) else f"{value:.12g}"
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, list | tuple | range):
+        return f"[{', '.join(map(_spelt, value))}]"
+    return str(value) if isinstance(value, float | Fraction) else show(value)

@@ -1,0 +1,139 @@
+"""Tests a spec's claims: makes each small change to its steps, and sees whether one notices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from qspec.backends.registry import is_device
+from qspec.compiler.kinds import compile_variant
+from qspec.compiler.plan import Plan
+from qspec.compiler.variants import Variant
+from qspec.diagnostics import Span, SpecError
+from qspec.judge.report import Report
+from qspec.spec.model import Spec
+from qspec.suites.cases import Conditions, variants_to_test
+from qspec.suites.changes import Change, Site, sites
+from qspec.suites.evidence import printable, rests_on_chance
+from qspec.suites.witness import witness
+
+Fate = Literal["caught", "rejected", "equivalent", "undecided", "unreached", "missed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    span: Span
+    change: str
+    fate: Fate
+    detail: str
+
+    @property
+    def is_gap(self) -> bool:
+        return self.fate in ("missed", "unreached")
+
+    def explain(self) -> str:
+        return f"{self.span}: {self.change}\n{self.span.excerpt()}\n  {self.detail}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.span.source.name,
+            "line": self.span.line,
+            "change": printable(self.change),
+            "fate": self.fate,
+            "detail": printable(self.detail),
+        }
+
+
+@dataclass(frozen=True)
+class _Original:
+    variant: Variant
+    plan: Plan
+    report: Report
+
+
+def check_mutable(backends: Sequence[str], noise: str | None) -> None:
+    if noise is not None or any(map(is_device, backends)):
+        raise SpecError(
+            "mutation needs a simulator without noise",
+            help="it makes many runs, and compares their outcomes: use `exact`, `stim` or `aer`",
+        )
+
+
+class Mutation:
+    """Making one runs the spec as it stands. Changes mean something only if that passes."""
+
+    def __init__(self, spec: Spec, conditions: Conditions) -> None:
+        self._spec = spec
+        self._sites = sorted(sites(spec), key=lambda site: (site.span.source.name, site.span.start))
+        variants = variants_to_test(spec)
+        changes = sum(len(site.changes) for site in self._sites)
+        # Each change may be judged, and then compared, in every case.
+        self._conditions = conditions.share(len(variants) * (1 + 2 * changes))
+        plans = [compile_variant(spec, variant) for variant in variants]
+        self._originals = [
+            _Original(variant, plan, self._conditions.run(plan))
+            for variant, plan in zip(variants, plans, strict=True)
+        ]
+
+    @property
+    def originals(self) -> list[Report]:
+        return [original.report for original in self._originals]
+
+    def findings(self) -> list[Finding]:
+        return [finding for site in self._sites for finding in self._findings_at(site)]
+
+    def _findings_at(self, site: Site) -> Iterator[Finding]:
+        if self._is_reached(site):
+            for change in site.changes:
+                yield Finding(site.span, change.description, *self._fate(change))
+        elif site.span.source == self._spec.sources[0]:  # a parent may offer more than is used
+            yield Finding(site.span, "any change", "unreached", "no case runs this step")
+
+    def _is_reached(self, site: Site) -> bool:
+        if site.tripwire is None:
+            return True
+        try:
+            for original in self._originals:
+                compile_variant(site.tripwire, original.variant, optimize=False)
+        except SpecError:
+            return True
+        return False
+
+    def _fate(self, change: Change) -> tuple[Fate, str]:
+        survived: list[tuple[_Original, Report]] = []
+        for original in list(self._originals):
+            variant = original.variant
+            if change.case:
+                if not variant.case or variant.case.name != change.case.name:
+                    continue
+                variant = replace(variant, case=change.case)
+            try:
+                plan = compile_variant(change.spec, variant)
+                if _circuits(plan) == _circuits(original.plan) and not (change.case or plan.draws):
+                    continue
+                report = self._run(plan)
+            except SpecError as error:
+                return "rejected", error.diagnostics[0].message
+            if unmet := [claim for claim in report.claims if claim.verdict != "pass"]:
+                # A case that catches one change tends to catch the next, so it goes first.
+                self._originals.sort(key=lambda other: other is not original)
+                return "caught", f"by `{unmet[0].claim}`"
+            survived.append((original, report))
+        for original, report in survived:
+            if found := witness(original.report, report, self._conditions.alpha):
+                return "missed", found
+        if any(rests_on_chance(old.report) or rests_on_chance(new) for old, new in survived):
+            return "undecided", "no change in the outcomes shows in the shots taken"
+        return "equivalent", "provably changes no outcome in any case"
+
+    def _run(self, plan: Plan) -> Report:
+        """A change may take a program beyond Stim, which says nothing about the claims."""
+        is_stim = self._conditions.backend == "stim"
+        return (replace(self._conditions, backend="auto") if is_stim else self._conditions).run(
+            plan
+        )
+
+
+def _circuits(plan: Plan) -> list[object]:
+    return [trial.circuit for trial in plan.trials]

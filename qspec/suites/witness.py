@@ -1,0 +1,51 @@
+"""Finds an event that a change to a spec makes more or less likely, and spells it as a claim."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from qspec.judge.report import CircuitResult, Report
+from qspec.suites.shifts import Shift, columns_of, outcome_shifts, paired
+
+
+def witness(before: Report, after: Report, alpha: float) -> str | None:
+    """`None` if no outcome differs: proven for exact probabilities, and not seen for shots."""
+    case = before.cases[0].case
+    where = f" in the case `{case}`" if case else ""
+    others = {circuit.label: circuit for circuit in after.circuits}
+    pairs = [(old, others[old.label]) for old in before.circuits if old.label in others]
+    if any(old.registers != new.registers for old, new in pairs):
+        return f"changes which bits are measured{where}"
+    for old, new in pairs:
+        shifts = list(_shifts(old, new))
+        tested = sum(shift.family for shift in shifts) * len(pairs)
+        if found := next((shift for shift in shifts if shift.p_value * tested < alpha), None):
+            given = "" if old.label == "main" else f", given={_condition(old.label)}"
+            event = f"P({found.event}{given})"
+            moved = f"moves from {found.before:.6g} to {found.after:.6g}{where}"
+            if before.shots:
+                return f"{event} {moved}"
+            return f"{event} {moved}; claim `{event} == {_spelt(found.before)}`"
+    return None
+
+
+def _shifts(old: CircuitResult, new: CircuitResult) -> Iterator[Shift]:
+    """The largest shift of each register alone, as those make the shortest claims, then of all."""
+    table = paired(old.counts, new.counts)
+    columns = columns_of(old.registers)
+    views: list[Mapping[str, range]] = [{name: columns[name]} for name in columns]
+    for view in [*views, columns] if len(views) > 1 else views:
+        yield from outcome_shifts(table, view)
+
+
+def _condition(label: str) -> str:
+    """`a=1, x=[0, 1]` as `a == 1 and x == [0, 1]`."""
+    first, *rest = label.split("=")
+    for part in rest[:-1]:
+        value, _, name = part.rpartition(", ")
+        first += f" == {value} and {name}"
+    return f"{first} == {rest[-1]}" if rest else label
+
+
+def _spelt(probability: float) -> str:
+    simple = Fraction(probability).limit_denominator(4096)
+    return str(simple) if abs(simple - probability) < 1e-12 else f"{probability:.11g}"
