@@ -1,0 +1,1 @@
+"""A figure against a param or a strength of noise."""
