@@ -88,7 +88,7 @@ def condition_expression(
     def literal(index: int, value: bool) -> _T:
         return bit(index) if value else node("logic_not", bit(index))
 
-    terms = cubes(condition)
+    terms = list(cubes(condition))
     products = [
         _balanced(partial(node, "logic_and"), [literal(*pair) for pair in cube])
         for cube in terms
