@@ -41,6 +41,7 @@ class Budget:
 
     def __init__(self) -> None:
         self._spent = 0
+        self._calls = 0
         self._next_check = self._PACE_SETTLES_AFTER
         self._loops: list[list[int]] = []  # [passes done, passes in all, spent on entry]
 
@@ -53,6 +54,14 @@ class Budget:
                     f"this unrolls to more than the limit of {STEPS:,} steps",
                     help="shorten the loops, or lower the params that size them",
                 )
+
+    def enter_call(self) -> None:
+        """Deep calls cost more, so calls that double at every level are refused in good time."""
+        self._calls += 1
+        self.spend(self._calls**2)
+
+    def leave_call(self) -> None:
+        self._calls -= 1
 
     def loop(self, items: Sequence[_T]) -> Iterator[_T]:
         progress = [0, len(items), self._spent]

@@ -1,5 +1,6 @@
 """Writes a Boolean function as an exclusive sum of products, each one multi-controlled gate."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress
 
@@ -10,32 +11,33 @@ from qspec.ir import BooleanFunction, Control, Parity, TruthTable
 
 Cube = tuple[Control, ...]
 
-_MOST_SUBFUNCTIONS = 300_000
+_MOST_SUBFUNCTIONS = 100_000
 _ALWAYS_SEARCHED_WIDTH = 4  # there are only 65,536 such functions
 
 
-def cubes(function: BooleanFunction) -> list[Cube]:
+def cubes(function: BooleanFunction) -> Iterator[Cube]:
     """Products whose xor is the function. The empty product is the constant 1."""
     if isinstance(function, Parity):
-        return [((bit, True),) for bit in function.inputs] + [()] * function.flip
-    return [
-        tuple((function.inputs[place], value) for place, value in cube)
-        for cube in _expansion(function.ones, len(function.inputs))
-    ]
-
-
-@lru_cache(maxsize=32)
-def _expansion(table: int, width: int) -> list[Cube]:
+        yield from [((bit, True),) for bit in function.inputs] + [()] * function.flip
+        return
+    inputs, width = function.inputs, len(function.inputs)
+    terms = _polynomial(function.ones, width)
     # Quadratic terms are CZ or Toffoli gates: cheaper than wider ones, even than fewer of them.
-    terms = _polynomial(table, width)
     if np.bitwise_count(terms).max(initial=0) <= 2:
-        return [
-            tuple((k, True) for k in range(width) if term >> width - 1 - k & 1) for term in terms
-        ]
+        for term in terms:
+            yield tuple((inputs[k], True) for k in range(width) if term >> width - 1 - k & 1)
+    else:
+        yield from _planned(function.ones, width).expand(function.ones, inputs)
+
+
+@lru_cache(maxsize=8)
+def _planned(table: int, width: int) -> "_Kronecker":
+    thorough = _Kronecker(searched_width=width)
     try:
-        return _Kronecker(width, searched_width=width).expand(table, width)
+        thorough.cost(table, width)
     except _TooIrregular:
-        return _Kronecker(width, searched_width=_ALWAYS_SEARCHED_WIDTH).expand(table, width)
+        return _Kronecker(searched_width=_ALWAYS_SEARCHED_WIDTH)
+    return thorough
 
 
 def simplified(function: TruthTable) -> BooleanFunction:
@@ -72,26 +74,28 @@ class _Kronecker:
     Up to `searched_width` inputs their costs are exact; above it, sparser is taken as cheaper.
     """
 
-    def __init__(self, inputs: int, *, searched_width: int) -> None:
-        self._inputs = inputs
+    def __init__(self, *, searched_width: int) -> None:
         self._searched_width = searched_width
         self._costs: dict[tuple[int, int], int] = {}
 
-    def expand(self, table: int, width: int, prefix: Cube = ()) -> list[Cube]:
+    def expand(self, table: int, inputs: tuple[int, ...], prefix: Cube = ()) -> Iterator[Cube]:
+        width = len(inputs)
         if table == 0 or table.bit_count() == 1 << width:
-            return [prefix] if table else []
+            yield from [prefix] if table else []
+            return
         low, high, both = parts = _split(table, width)
-        costs = [self._cost(part, width - 1) for part in parts]
-        zero, one = ((*prefix, (self._inputs - width, value)) for value in (False, True))
+        costs = [self.cost(part, width - 1) for part in parts]
+        zero, one = (*prefix, (inputs[0], False)), (*prefix, (inputs[0], True))
         if costs[1] == max(costs):
             chosen = [(low, prefix), (both, one)]
         elif costs[0] == max(costs):
             chosen = [(high, prefix), (both, zero)]
         else:
             chosen = [(low, zero), (high, one)]
-        return [cube for part, start in chosen for cube in self.expand(part, width - 1, start)]
+        for part, start in chosen:
+            yield from self.expand(part, inputs[1:], start)
 
-    def _cost(self, table: int, width: int) -> int:
+    def cost(self, table: int, width: int) -> int:
         ones = table.bit_count()
         if ones <= 1 or ones == 1 << width:
             return min(ones, 1)
@@ -100,7 +104,7 @@ class _Kronecker:
         if (table, width) not in self._costs:
             if len(self._costs) > _MOST_SUBFUNCTIONS:
                 raise _TooIrregular
-            costs = [self._cost(part, width - 1) for part in _split(table, width)]
+            costs = [self.cost(part, width - 1) for part in _split(table, width)]
             self._costs[table, width] = sum(costs) - max(costs)
         return self._costs[table, width]
 

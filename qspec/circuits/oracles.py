@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from qspec.circuits.esop import Cube, cubes
+from qspec.circuits.esop import Cube
+from qspec.circuits.factoring import Flip, flips
 from qspec.gates import HalfTurns, Matrix
 from qspec.ir import BooleanFunction, Gate, Oracle, Parity, TruthTable
 
@@ -13,15 +14,12 @@ _MOST_GATES_SIMULATED = 4
 
 def oracle_gates(op: Oracle) -> list[Gate]:
     """Gates that equal the oracle up to a global phase, on its own qubits and no others."""
-    if op.targets:
+    if op.phase % 1 == 0:  # signs multiply as values xor, so both forms take the same flips
+        pairs = zip(op.functions, op.targets or (None,), strict=True)
         return [
-            Gate("x", (target,), (), (*op.controls, *cube), span=op.span)
-            for function, target in zip(op.functions, op.targets, strict=True)
-            for cube in cubes(function)
+            gate for f, target in pairs for flip in flips(f) for gate in _flip(op, flip, target)
         ]
     (function,) = op.functions
-    if op.phase % 1 == 0:  # signs multiply as values xor
-        return [gate for cube in cubes(function) for gate in _turn(op, cube, op.phase)]
     if isinstance(function, TruthTable):
         terms = _as_integer_sum(function)
         return [gate for cube, times in terms for gate in _turn(op, cube, op.phase * times)]
@@ -59,6 +57,15 @@ def _values(function: BooleanFunction) -> np.ndarray:
             np.bitwise_count(np.arange(1 << len(function.inputs))) % 2 != function.flip
         )
     return function.values()
+
+
+def _flip(op: Oracle, flip: Flip, target: int | None) -> list[Gate]:
+    cube, borrowed = flip
+    if borrowed is not None:  # it is put back, so it needs no controls
+        return [Gate("x", (borrowed,), (), cube, span=op.span)]
+    if target is None:
+        return _turn(op, cube, op.phase)
+    return [Gate("x", (target,), (), (*op.controls, *cube), span=op.span)]
 
 
 def _turn(op: Oracle, cube: Cube, angle: HalfTurns) -> list[Gate]:

@@ -173,6 +173,7 @@ class Operations:
             calls = [fit(name, widths, operands)]
         self._calling.append(name)
         try:
+            self._evaluator.budget.enter_call()
             instances = []
             for parts in calls:
                 qubits = tuple(qubit for part in parts for qubit in part)
@@ -183,6 +184,7 @@ class Operations:
             return instances
         finally:
             self._calling.pop()
+            self._evaluator.budget.leave_call()
 
     def _matrix(self, unitary: model.MatrixUnitary, arguments: tuple[Value, ...]) -> Matrix:
         key = (str(unitary.name), arguments)

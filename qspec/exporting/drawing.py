@@ -22,7 +22,7 @@ _GATES_PER_LINE = 30
 
 def as_text(trial: Trial, *, width: int = 100) -> str:
     drawing = _schematic(trial.circuit).draw("text", fold=width, cregbundle=False)
-    return "\n".join([str(drawing.single_string()), *_relabelling(trial.circuit)])
+    return "\n".join([*drawing.lines(), *_relabelling(trial.circuit)])
 
 
 def as_picture(trials: list[Trial], picture_format: str) -> bytes:

@@ -60,6 +60,7 @@ def export(plan: Plan, target: str, folder: Path) -> list[Path]:
         "target": target,
         "title": plan.spec.title,
         "case": plan.case,
+        "draws": plan.draws,
         "params": {name: show(value) for name, value in plan.params.items()},
         "circuits": entries,
     }

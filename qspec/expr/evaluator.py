@@ -212,8 +212,11 @@ class Evaluator:
                 f"`{function.name}` takes {plural(len(function.parameters), 'argument')}",
                 help=f"write `{function.name}({', '.join(function.parameters)})`",
             )
-        self.budget.spend(1)
-        return self.evaluate(function.body, function.scope.child(names | keywords))
+        try:
+            self.budget.enter_call()
+            return self.evaluate(function.body, function.scope.child(names | keywords))
+        finally:
+            self.budget.leave_call()
 
     def _comprehension(self, expr: syntax.Comprehension, scope: Scope) -> Value:
         entries = list(self._entries(expr.element, expr.loops, scope))

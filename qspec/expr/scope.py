@@ -106,8 +106,7 @@ class BitRegister(Deferred):
         written = [bit for bit in self.bits if bit is not None]
         if len(written) < len(self.bits):
             raise SpecError(
-                f"{'a bit of ' if len(self.bits) > 1 and written else ''}`{self.name}` "
-                "is read before it is measured",
+                f"this reads a bit of `{self.name}` before it is measured",
                 help=f"measure into it first, as in `measure q -> {self.name}`",
             )
         return evaluator.read(written)

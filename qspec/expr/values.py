@@ -98,7 +98,7 @@ def truth(value: Value) -> bool:
             f"{len(value)} bits cannot be used as a condition",
             help='write `any(bits)` or `all(bits)`, or compare them with text such as "01"',
         )
-    return bool(value if value is None or isinstance(value, bool | str | tuple) else number(value))
+    return bool(value if value is None or type(value) in (bool, str, tuple) else number(value))
 
 
 def elements(value: Value) -> Sequence[Value]:

@@ -56,11 +56,12 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
     needed, note = None, ""
     if verdict == "inconclusive":
         factor = _factor_that_settles(verdict_with)
-        needed = factor and _rounded_up(factor * (shots.counts[0].shots or 0))
+        taken, unit = shots.effort
+        needed = _rounded_up(factor * taken) if factor else None
         note = (
-            f"about {needed:,} shots would settle it"
+            f"about {needed:,} {unit} would settle it"
             if needed
-            else "too close to settle with more shots"
+            else f"too close to settle with more {unit}"
         )
     elif verdict == "pass" and claim.relation == "==" and bound.margin is None:
         note = "consistent with the interval"

@@ -193,11 +193,7 @@ class _Composer:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > limits.NESTING:
-            raise SpecError(
-                f"this is nested deeper than the limit of {limits.NESTING} levels",
-                span,
-                "move the inner steps into `unitaries`",
-            )
+            raise _too_deep(span)
         if self._values > limits.YAML_VALUES:
             raise SpecError(
                 "with its aliases expanded, the file passes the limit of "
@@ -217,9 +213,19 @@ def _offset(source: Source, mark: Any) -> int:
     return min(len(source.text), source.line_starts[int(mark.line)] + int(mark.column))
 
 
+def _too_deep(span: Span) -> SpecError:
+    return SpecError(
+        f"this is nested deeper than the limit of {limits.NESTING} levels",
+        span,
+        "move the inner steps into `unitaries`",
+    )
+
+
 def _explained(error: yaml.MarkedYAMLError, source: Source) -> SpecError:
     offsets = [_offset(source, mark) for mark in (error.problem_mark, error.context_mark) if mark]
     spans = [Span(source, offset, offset + 1) for offset in offsets]
+    if "nesting depth" in str(error.problem):  # the scanner, which runs ahead, has a limit too
+        return _too_deep(spans[0])
     message = f"YAML cannot read this: {error.problem}"
     for span in spans:
         for pattern, remedy in _YAML_TRAPS.items():

@@ -1,0 +1,5 @@
+qspec: 1
+kind: puzzle
+program: &loop
+  - if: true
+    then: *loop

@@ -1,0 +1,12 @@
+qspec: 1
+kind: puzzle
+registers:
+  q: {qubits: 2}
+program:
+  - measure q -> m
+expect:
+  - P(m) == 1
+  - P(m[5]) == 1
+  - m[0] == 1
+  - P(m[0], m[1]) == 1
+  - queries(m) == 1

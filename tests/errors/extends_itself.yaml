@@ -1,0 +1,2 @@
+qspec: 1
+extends: extends_itself.yaml

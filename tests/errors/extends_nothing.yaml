@@ -1,0 +1,2 @@
+qspec: 1
+extends: magic_sqare

@@ -1,0 +1,8 @@
+qspec: 1
+kind: puzzle
+registers:
+  q: {qubits: 2}
+program:
+  - h q
+let:
+  state: |01>

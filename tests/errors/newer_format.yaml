@@ -1,0 +1,2 @@
+qspec: 2
+kind: puzzle

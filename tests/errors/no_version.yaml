@@ -1,0 +1,2 @@
+kind: puzzle
+program: h q

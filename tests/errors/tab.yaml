@@ -1,0 +1,4 @@
+qspec: 1
+kind: puzzle
+program:
+	- h q

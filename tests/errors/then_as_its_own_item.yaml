@@ -1,0 +1,7 @@
+qspec: 1
+kind: puzzle
+registers:
+  q: {qubits: 2}
+program:
+  - if: true
+  - then: h q
