@@ -1,27 +1,54 @@
 """The one path from a spec to a plan, and the module that each kind takes on it."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from pkgutil import resolve_name
+from typing import TypeVar
 
 from qspec.compiler.constants import bind_constants, bind_params, check_assumptions, check_params
 from qspec.compiler.context import Context
-from qspec.compiler.game import compile_game
 from qspec.compiler.plan import Plan, Scoring
-from qspec.compiler.puzzle import compile_puzzle
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import Problems, SpecError
 from qspec.expr.evaluator import Evaluator
+from qspec.expr.values import Value
 from qspec.spec.model import Spec
 
-_COMPILERS: dict[str, Callable[[Context, Any], Scoring]] = {
-    "puzzle": compile_puzzle,
-    "validator": compile_puzzle,
-    "game": compile_game,
+_T = TypeVar("_T")
+
+# By name, so that no kind pays for importing another. Each takes a context and the spec's body.
+_COMPILERS = {
+    "puzzle": "qspec.compiler.puzzle:compile_puzzle",
+    "validator": "qspec.compiler.puzzle:compile_puzzle",
+    "game": "qspec.compiler.game:compile_game",
+    "minesweeper": "qspec.compiler.minesweeper.circuit:compile_level",
 }
 
 
 def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> Plan:
     """Compile, or raise every error that the spec has with these params."""
+
+    def plan(context: Context, params: Mapping[str, Value]) -> Plan:
+        try:
+            scoring: Scoring = resolve_name(_COMPILERS[spec.kind])(context, spec.body)
+        except RecursionError:
+            remedy = "use fewer layers of blocks and unitaries"
+            raise SpecError("the steps nest too deeply to compile", help=remedy) from None
+        expectations = (spec.expectations, *([variant.case.expectations] if variant.case else []))
+        if not any(part.noiseless for part in expectations) and scoring.own_claims.all:
+            expectations = (*expectations, scoring.own_claims)
+        return Plan(spec, variant.name, params, context.constants, scoring, expectations)
+
+    return in_context(spec, variant, plan, optimize=optimize)
+
+
+def in_context(
+    spec: Spec,
+    variant: Variant,
+    work: Callable[[Context, Mapping[str, Value]], _T],
+    *,
+    optimize: bool = True,
+) -> _T:
+    """Bind the params and `let` names for some work, and raise every error that either finds."""
     problems, evaluator = Problems(spec.problems), Evaluator()
     with problems.collecting(spec.kind.span):
         params = bind_params(spec, variant.settings, problems)
@@ -29,15 +56,7 @@ def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> P
         constants = bind_constants(spec, params, evaluator, problems)
         if check_assumptions(spec, constants, evaluator, problems):
             context = Context(spec, variant.case, constants, evaluator, problems, optimize)
-            try:
-                scoring = _COMPILERS[spec.kind](context, spec.body)
-            except RecursionError:
-                remedy = "use fewer layers of blocks and unitaries"
-                raise SpecError("the steps nest too deeply to compile", help=remedy) from None
+            result = work(context, params)
             if not problems:
-                expectations = (
-                    spec.expectations,
-                    *([variant.case.expectations] if variant.case else []),
-                )
-                return Plan(spec, variant.name, params, constants, scoring, expectations)
+                return result
     raise SpecError.of(problems)

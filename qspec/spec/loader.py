@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
 
 from qspec import limits
 from qspec.diagnostics import Problems, Source, SpecError, located, nearest, suggest
-from qspec.spec import game, library, puzzle
+from qspec.spec import library
 from qspec.spec.extends import overlay
-from qspec.spec.model import Body, Spec
+from qspec.spec.model import Spec
 from qspec.spec.names import NameChecker
 from qspec.spec.nodes import Entries, Text, parse_yaml
 from qspec.spec.reader import Reader
@@ -19,10 +19,12 @@ FORMAT = 1
 
 ParentFinder = Callable[[str, Source], Source]
 
-_KINDS: dict[str, tuple[Callable[[Reader], Body], Callable[[NameChecker, Any], None]]] = {
-    "puzzle": (puzzle.read_puzzle, puzzle.check_puzzle),
-    "game": (game.read_game, game.check_game),
-    "validator": (puzzle.read_validator, puzzle.check_validator),
+# Each kind's reader and checker, by name, so that no kind pays for importing another.
+_KINDS = {
+    "puzzle": ("puzzle:read_puzzle", "puzzle:check_puzzle"),
+    "game": ("game:read_game", "game:check_game"),
+    "validator": ("puzzle:read_validator", "puzzle:check_validator"),
+    "minesweeper": ("minesweeper:read_level", "minesweeper:check_level"),
 }
 # The rest of a spec can be checked without these.
 _DISPENSABLE_KEYS = {"title", "description", "assume", "expect", "expect_noisy", "cases", "show"}
@@ -53,14 +55,21 @@ def load_source(source: Source, find_parent: ParentFinder = parent_on_disk) -> S
     problems = Problems()
     with problems.collecting():
         document, sources = _with_parents(source, find_parent, problems)
-        read, check = _KINDS[_kind(document)]
+        read, check = (resolve_name(f"qspec.spec.{name}") for name in _KINDS[_kind(document)])
         dropped = check_shape(document, problems)
         reader = Reader(document, problems)
         spec = reader.spec(read(reader), sources)
+        _refuse_stray_moves(spec, problems)
         if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
             check(NameChecker(spec, problems), spec.body)
             return replace(spec, problems=tuple(problems))
     raise SpecError.of(problems)
+
+
+def _refuse_stray_moves(spec: Spec, problems: Problems) -> None:
+    for case in spec.cases:
+        if case.play and spec.kind != "minesweeper":
+            problems.add("only a minesweeper level has `play`", case.play[0].span, "remove it")
 
 
 def _with_parents(

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from qspec.diagnostics import Diagnostic, Source, Span
 from qspec.expr.syntax import Apply, Binding, Claim, Expr, Prepare
 from qspec.gates import GATES
 from qspec.spec.nodes import Items, Text
+
+if TYPE_CHECKING:
+    from qspec.spec.minesweeper import Minesweeper
 
 Data: TypeAlias = Text | Items
 
@@ -174,7 +177,7 @@ class Game:
         return all(player.strategy for player in self.players)
 
 
-Body: TypeAlias = Puzzle | Game
+Body: TypeAlias = "Puzzle | Game | Minesweeper"
 
 
 @dataclass(frozen=True, repr=False)

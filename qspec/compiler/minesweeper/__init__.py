@@ -1,0 +1,1 @@
+"""Minesweeper's rules, which the live game shares, and its compiler."""

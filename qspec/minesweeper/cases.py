@@ -1,0 +1,37 @@
+"""Moves as a case to paste into a level's spec."""
+
+from collections.abc import Sequence
+
+import yaml
+
+from qspec.compiler.minesweeper.board import Board
+from qspec.compiler.minesweeper.groups import CERTAIN, EVEN
+from qspec.compiler.minesweeper.level import Level
+from qspec.compiler.minesweeper.moves import MEASURE, Move
+
+
+def case_text(level: Level, moves: Sequence[Move], name: str) -> str:
+    """YAML for a `cases` key whose one case replays the moves, and claims what they must give."""
+    case: dict[str, object] = {"name": name}
+    if level.settings:
+        case["set"] = dict(level.settings)
+    if moves:
+        case["play"] = list(map(str, moves))
+    case["expect"] = _claims(level, moves)
+    return yaml.safe_dump({"cases": [case]}, sort_keys=False, allow_unicode=True)
+
+
+def _claims(level: Level, moves: Sequence[Move]) -> list[str]:
+    board, gambles = Board(level), 0
+    for move in moves:
+        chance = board.grid.halves[move.cells[0]] if move.action == MEASURE else None
+        if chance == CERTAIN:
+            return ["P(lost) == 1"]
+        gambles += int(chance == EVEN)
+        board.make(move)
+    survival = "1" if not gambles else f"1/{2**gambles}" if gambles < 10 else f"1/2**{gambles}"
+    claims = [f"P(not lost) == {survival}"] if any(m.action == MEASURE for m in moves) else []
+    if board.status == "won":
+        return [*claims, f"P(won) == {survival}"]
+    # After many gambles too few shots survive to say anything of the board.
+    return [*claims, f"expected_mines == {board.grid.total_halves / 2:.12g}"][: 1 + (gambles < 3)]

@@ -1,0 +1,82 @@
+"""What the player can see. Hints and front ends get this, and nothing of the hidden state."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qspec.compiler.minesweeper.board import Status
+from qspec.compiler.minesweeper.moves import GATES_OF, Move
+
+HIDDEN, PINNED, MINE = -1, -2, -3
+UNDO = Move("undo")
+_WORDS = {HIDDEN: "hidden", PINNED: "pinned", MINE: "mine"}
+
+
+class Turn(NamedTuple):
+    """A move, with what the player saw it do."""
+
+    move: Move
+    outcome: int | None = None  # of a measurement
+    change: float | None = None  # in the chance of a gate's one cell, if a figure showed it
+    meter_change: int = 0
+    undone: Move | None = None  # the gate that `UNDO` took back
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    goal: str
+    moves: str
+    status: Status
+    # `[rows, cols]`, from 0: twice the clue of a revealed cell, or `HIDDEN`, `PINNED` or `MINE`.
+    cells: NDArray[np.int8]
+    counter: float | None  # the expected number of mines, unless the level hides it
+    entangled_cells: int  # the entanglement meter
+    is_classical: bool  # whether every cell is, and will stay, a certain mine or certainly safe
+    budget: int | None
+    gates_played: int
+    can_undo: bool
+    turns: tuple[Turn, ...]
+
+    @property
+    def rows(self) -> int:
+        return int(self.cells.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.cells.shape[1])
+
+    @property
+    def gates(self) -> tuple[str, ...]:
+        return GATES_OF[self.moves]
+
+    @property
+    def gates_left(self) -> int | None:
+        return None if self.budget is None else self.budget - self.gates_played
+
+    def clue(self, row: int, col: int) -> float | None:
+        """The clue of a cell, counted from 1, or `None` if it shows none."""
+        if not (1 <= row <= self.rows and 1 <= col <= self.cols):
+            raise IndexError(f"{row},{col} is off the board")
+        shown = int(self.cells[row - 1, col - 1])
+        return shown / 2 if shown >= 0 else None
+
+    def to_json(self) -> dict[str, Any]:
+        """Each cell is its clue, or one of the words `hidden`, `pinned` and `mine`."""
+        return {
+            "rows": self.rows,
+            "cols": self.cols,
+            "goal": self.goal,
+            "moves": self.moves,
+            "gates": list(self.gates),
+            "status": self.status,
+            "cells": [[_WORDS.get(cell, cell / 2) for cell in row] for row in self.cells.tolist()],
+            "counter": self.counter,
+            "entangled_cells": self.entangled_cells,
+            "budget": self.budget,
+            "gates_played": self.gates_played,
+            "gates_left": self.gates_left,
+            "can_undo": self.can_undo,
+            "turns": len(self.turns),
+        }
