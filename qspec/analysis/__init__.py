@@ -1,0 +1,1 @@
+"""How well a game can be played, and strategies that show it."""

@@ -1,0 +1,164 @@
+"""What an analysis found, as data."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qspec.analysis.seesaw import QuantumStrategy, require_searchable
+from qspec.analysis.writing import StrategyWriter
+from qspec.classical.table import table_of
+from qspec.classical.value import Classical
+from qspec.compiler.rules import Rules
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.expr.evaluator import unpack
+from qspec.expr.syntax import Binding
+from qspec.expr.values import Value, show
+from qspec.files import write_file
+from qspec.spec.library import bundled_specs, find_spec
+from qspec.spec.model import Spec
+
+FORMAT = 1
+
+
+class Round(NamedTuple):
+    questions: str
+    probability: Fraction
+    answers: str
+    won: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """A value that was not asked for, or that is too costly to find, is `None`."""
+
+    spec: Spec
+    case: str | None
+    params: Mapping[str, str]
+    seed: int
+    classical: Classical | None
+    lower: float | None  # what the spec from `emit` wins
+    qubits: int | None  # for each player in that spec: 0 if nothing beat the classical strategy
+    upper: float | None
+    upper_method: str | None
+    npa: Mapping[str, float]  # the bound from each level that was solved
+    nonsignalling: float | None
+    notes: tuple[Diagnostic, ...]  # what was left out, and why
+    _rules: Rules = field(kw_only=True)
+    _writer: StrategyWriter = field(kw_only=True)
+    _found: QuantumStrategy | None = field(kw_only=True)
+
+    def emit(self, path: str | Path) -> Path:
+        """Write the best strategy found, as a spec that extends the game."""
+        if self.lower is None or not self.classical:
+            raise SpecError(
+                "no quantum strategy was searched for", help="ask for the `lower` bound"
+            )
+        if not self._found:
+            if (
+                self.lower != self.upper
+            ):  # do not pass off a search that never ran as one that failed
+                require_searchable(table_of(self._rules), qubits=1)
+            return self.emit_classical(path)
+        text = self._writer.quantum(self._found, parent_of(self.spec, path), self.classical.upper)
+        return write_file(Path(path), text.encode())
+
+    def emit_classical(self, path: str | Path) -> Path:
+        """Write the best classical strategy found, as a spec that extends the game."""
+        if not self.classical:
+            raise SpecError("no classical strategy was searched for", help="ask for `classical`")
+        text = self._writer.classical(self.classical, parent_of(self.spec, path))
+        return write_file(Path(path), text.encode())
+
+    def replies(self) -> dict[str, dict[str, str]]:
+        """The classical strategy: for each player, the answer to each question."""
+        return {
+            seat.name: {
+                _named(seat.player.question, question): _named(seat.player.answer, options[answer])
+                for question, options, answer in zip(seat.questions, seat.answers, row, strict=True)
+            }
+            for seat, row in zip(self._rules.seats, self._answers, strict=False)
+        }
+
+    def rounds(self) -> Iterator[Round]:
+        """How the classical strategy does on each combination of questions."""
+        rules = self._rules
+        for asked, won in self.classical.won.items() if self.classical else ():
+            given = zip(rules.seats, self._answers, asked, strict=True)
+            answers = rules.answer_names([seat.answers[q][row[q]] for seat, row, q in given])
+            probability = rules.questions[asked]
+            yield Round(_spelt(rules.asked_names(asked)), probability, _spelt(answers), won)
+
+    @property
+    def _answers(self) -> tuple[tuple[int, ...], ...]:
+        return self.classical.answers if self.classical else ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `schemas/analyze.schema.json` describes."""
+        best = self.classical
+        return {
+            "format": FORMAT,
+            "title": self.spec.title,
+            "case": self.case,
+            "params": dict(self.params),
+            "seed": self.seed,
+            "classical": {
+                "value": str(best.lower) if best and best.is_exact else None,
+                "lower": best and str(best.lower),
+                "upper": best and str(best.upper),
+                "method": best and best.method,
+                "strategy": self.replies(),
+                "rounds": [
+                    r._asdict() | {"probability": float(r.probability)} for r in self.rounds()
+                ],
+            },
+            "quantum": {
+                "lower": self.lower,
+                "qubits": self.qubits,
+                "upper": self.upper,
+                "upper_method": self.upper_method,
+                "npa": dict(self.npa),
+            },
+            "nonsignalling": {"value": self.nonsignalling},
+            "notes": [{"message": note.message, "help": note.help} for note in self.notes],
+        }
+
+    def __repr__(self) -> str:
+        best = self.classical
+        values = {
+            "classical": best
+            and (best.lower if best.is_exact else f"{best.lower} to {best.upper}"),
+            "lower": self.lower,
+            "upper": self.upper,
+            "nonsignalling": self.nonsignalling,
+        }
+        known = {name: value for name, value in values.items() if value is not None}
+        return f"<analysis of {self.spec.title!r}: {_spelt(known)}>"
+
+
+def parent_of(spec: Spec, path: str | Path) -> str:
+    """What a file at that path must put under `extends`, to build on the spec."""
+    own, *parents = (Path(source.name).resolve() for source in spec.sources)
+    if Path(path).resolve() in (own, *parents):
+        raise SpecError(f"`{path}` is the game itself", help="write the strategy to another file")
+    if not own.is_file():
+        raise SpecError("a strategy can extend only a game in a file", help="save the game first")
+    for name, bundled in bundled_specs().items():
+        if bundled.resolve() == own == find_spec(name, beside=Path(path)).resolve():
+            return name
+    with suppress(ValueError):  # Windows has no relative path between drives
+        return Path(os.path.relpath(own, Path(path).parent.resolve())).as_posix()
+    return own.as_posix()
+
+
+def _named(binding: Binding, value: Value) -> str:
+    return _spelt(unpack(binding.target, value))
+
+
+def _spelt(names: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name}={show(value)}" for name, value in names.items())

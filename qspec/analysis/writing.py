@@ -1,0 +1,216 @@
+"""Writes a strategy as a spec that extends its game."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from qspec.analysis import spelling
+from qspec.analysis.seesaw import QuantumStrategy
+from qspec.classical.table import table_of
+from qspec.classical.value import Classical
+from qspec.compiler.plan import Plan
+from qspec.compiler.rules import Rules, Seat
+from qspec.diagnostics import SpecError
+from qspec.expr.columns import Array
+from qspec.expr.evaluator import unpack
+from qspec.expr.values import Value
+from qspec.spec.loader import FORMAT
+from qspec.spec.model import Player, Spec
+
+_NEGLIGIBLE = 1e-10
+
+
+class StrategyWriter:
+    """`spec` is the game as its author wrote it, and `plan` has the params that were solved."""
+
+    def __init__(self, spec: Spec, plan: Plan, rules: Rules, overridden: Sequence[str]) -> None:
+        self._spec, self._plan, self._rules, self._overridden = spec, plan, rules, overridden
+        players = rules.game.players
+        self._taken = {
+            *spec.params,
+            *(definition.name for definition in spec.definitions),
+            *(name for p in players for name in (p.name, *p.question.names, *p.answer.names)),
+        }
+        self._seats = {
+            player.name: [k for k, seat in enumerate(rules.seats) if seat.player is player]
+            for player in players
+        }
+
+    def classical(self, best: Classical, extends: str) -> str:
+        def answers(place: int) -> object:
+            pairs = zip(self._rules.seats[place].answers, best.answers[place], strict=True)
+            return spelling.literal_list([options[answer] for options, answer in pairs])
+
+        tables: dict[str, object] = {}
+        strategy = {
+            player.name: {"reply": self._lookup(player, answers, tables)[1]}
+            for player in self._rules.game.players
+        }
+        quality = "a best classical" if best.is_exact else "a classical"
+        return spelling.document(
+            *self._opening(extends, f"{quality} strategy"),
+            {"let": tables},
+            {"registers": None, "unitaries": None, "oracles": None, "shared": None},
+            {"strategy": strategy},
+            self._claims(str(best.lower), noisy=None),
+        )
+
+    def quantum(self, found: QuantumStrategy, extends: str, classical_ceiling: Fraction) -> str:
+        kept, players = table_of(self._rules).kept, self._rules.game.players
+        self._require_built_in("int")
+
+        def answers(place: int) -> object:
+            rows = zip(
+                self._rules.seats[place].answers, kept[place], found.labels[place], strict=True
+            )
+            return [
+                spelling.literal_list([options[answer] for answer in places[labels]])
+                for options, places, labels in rows
+            ]
+
+        tables: dict[str, object] = {}
+        unitaries: dict[str, object] = dict.fromkeys(self._spec.unitaries)
+        strategy, outcome = {}, self._fresh("m")
+        for player in players:
+            question, row = self._lookup(player, answers, tables)
+            turns = {
+                str(member): {
+                    "match": question,
+                    "with": dict(self._turns(self._rules.seats[k], found.bases[k], unitaries)),
+                }
+                for member, k in enumerate(self._seats[player.name])
+            }
+            is_alike = all(turn == turns["0"] for turn in turns.values())
+            turn = turns["0"] if is_alike else {"match": "seat", "with": turns}
+            strategy[player.name] = {
+                "do": [turn, f"measure {self._register(player)} -> {outcome}"],
+                "reply": f"{row}[int({outcome})]",
+            }
+        registers: dict[str, object] = dict.fromkeys(self._spec.registers)
+        for player in players:
+            registers[self._register(player)] = {"qubits": str(found.qubits), "owner": player.name}
+        beats_classical = found.value > classical_ceiling
+        return spelling.document(
+            *self._opening(extends, "a quantum strategy"),
+            {"let": tables},
+            {"registers": registers},
+            {"unitaries": unitaries} if unitaries else {},
+            {"oracles": None} if self._spec.oracles else {},
+            {"shared": self._preparation(found)},
+            {"strategy": strategy},
+            self._claims(
+                spelling.decimal(min(found.value, 1)),
+                noisy=[f"P(win) > {classical_ceiling}"] if beats_classical else None,
+            ),
+        )
+
+    def _opening(self, extends: str, what: str) -> Iterator[Mapping[str, object]]:
+        yield {
+            "qspec": str(FORMAT),
+            "extends": extends,
+            "title": f"{self._spec.title}, {what}",
+            "description": "Found by `qspec analyze`. Each player looks up the reply in a table.",
+        }
+        params = {}
+        for name, value in self._plan.params.items():  # the strategy is for these values only
+            kind, default = self._spec.params[name].type, spelling.data(value)
+            if kind != "list":
+                params[name] = {
+                    "type": kind,
+                    "default": default,
+                    "choices": spelling.data((value,)),
+                }
+            elif name in self._overridden:
+                params[name] = {"type": kind, "default": default}
+        yield {"params": params} if params else {}
+
+    def _claims(self, value: str, *, noisy: list[str] | None) -> Mapping[str, object]:
+        self._require_built_in("P")
+        return {"expect": [f"P(win) == {value}"], "expect_noisy": noisy, "cases": None}
+
+    def _lookup(
+        self, player: Player, answers: Callable[[int], object], tables: dict[str, object]
+    ) -> tuple[str, str]:
+        """Add a player's tables. Returns expressions for the question's number and its entry."""
+
+        def table(noun: str, of_seat: Callable[[int], object]) -> str:
+            name, parts = self._fresh(f"{player.name}_{noun}"), list(map(of_seat, seats))
+            is_alike = all(part == parts[0] for part in parts)
+            tables[name] = parts[0] if is_alike else parts
+            return name if is_alike else f"{name}[seat]"
+
+        def questions(place: int) -> list[Value]:
+            named = [unpack(player.question.target, q) for q in self._rules.seats[place].questions]
+            return [q[names[0]] if len(names) == 1 else tuple(map(q.get, names)) for q in named]
+
+        seats, names = self._seats[player.name], list(player.question.names)
+        number = names[0] if len(names) == 1 else f"[{', '.join(names)}]"
+        if not all(type(q) is int and q == k for s in seats for k, q in enumerate(questions(s))):
+            self._require_built_in("index")
+            listed = table("questions", lambda place: spelling.literal_list(questions(place)))
+            number = f"index({listed}, {number})"
+        return number, f"{table('answers', answers)}[{number}]"
+
+    def _turns(
+        self, seat: Seat, bases: Array, unitaries: dict[str, Any]
+    ) -> Iterator[tuple[str, object]]:
+        """For each question, the steps that take its basis to the one that `measure` reads."""
+        register = self._register(seat.player)
+        for question, basis in enumerate(bases):
+            if np.allclose(abs(basis.diagonal()), 1, rtol=0, atol=_NEGLIGIBLE):
+                steps = []
+            elif len(basis) == 2:
+                steps = [f"{gate} {register}" for gate in self._rotations(*basis[:, 0])]
+            else:
+                member = "" if seat.member is None else f"_{seat.member}"
+                name = self._fresh(f"{seat.player.name}{member}_basis_{question}")
+                rows, divisor = spelling.common_divisor(basis.conj().T, with_sqrt=self._has("sqrt"))
+                matrix = [spelling.Inline(map(spelling.amplitude, row)) for row in rows]
+                unitaries[name] = ({"scale": f"1/{divisor}"} if divisor else {}) | {
+                    "matrix": matrix
+                }
+                steps = [f"{name} {register}"]
+            yield str(question), steps[0] if len(steps) == 1 else steps or f"id {register}"
+
+    def _rotations(self, zero: complex, one: complex) -> Iterator[str]:
+        """Gates that take this state of one qubit to |0>."""
+        tilt = 2 * math.atan2(abs(one), abs(zero))
+        phase = float(np.angle(one * np.conj(zero))) if abs(one * zero) > _NEGLIGIBLE else 0.0
+        if abs(phase) > 3 * math.pi / 4:
+            tilt, phase = -tilt, phase - math.copysign(math.pi, phase)
+        for gate, radians in (("rz", -phase), ("ry", -tilt)):
+            if (angle := spelling.angle(radians, with_pi=self._has("pi"))) != "0":
+                yield f"{gate}({angle})"
+
+    def _preparation(self, found: QuantumStrategy) -> list[str]:
+        state, with_sqrt = found.state, self._has("sqrt")
+        registers = list(map(self._register, self._rules.game.players))
+        if state.ndim != 2:
+            return [f"prepare {spelling.ket(state, with_sqrt=with_sqrt)} -> {', '.join(registers)}"]
+        # Two players' state is a sum of |k>|k>: prepare one side, and copy it to the other.
+        halves = [f"{registers[0]}[:{found.qubits}]", f"{registers[0]}[{found.qubits}:]"]
+        first, second = registers if len(registers) == 2 else halves
+        weights = abs(state.diagonal()) / np.linalg.norm(state.diagonal())
+        prepare = f"prepare {spelling.ket(weights, with_sqrt=with_sqrt)} -> {first}"
+        return [f"h {first}" if np.ptp(weights) < 1e-7 else prepare, f"cx {first}, {second}"]
+
+    def _register(self, player: Player) -> str:
+        return self._fresh(f"q_{player.name}")
+
+    def _fresh(self, name: str) -> str:
+        while name in self._taken:
+            name += "_"
+        return name
+
+    def _has(self, built_in: str) -> bool:
+        return built_in not in self._taken
+
+    def _require_built_in(self, name: str) -> None:
+        if not self._has(name):
+            raise SpecError(
+                f"the strategy cannot be written, as it needs the built-in `{name}`",
+                help=f"give this game's own `{name}` another name",
+            )

@@ -1,0 +1,71 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from qspec import api
+from qspec.classical.value import SECONDS
+from qspec.cli import options
+from qspec.cli.terminal import console, plain, print_json, progress_bar
+from qspec.diagnostics import SpecError
+
+
+def command(
+    spec: options.SpecName,
+    *,
+    settings: options.Settings = None,
+    case: options.CaseName = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="VALUE", help="classical, lower, upper or nonsignalling. Repeatable."),
+    ] = None,
+    level: Annotated[
+        str | None, Option("--level", metavar="LEVEL", help="The NPA level: 1, 1+AB or 2.")
+    ] = None,
+    qubits: Annotated[
+        int | None, Option(metavar="N", help="Qubits for each player, in the search.")
+    ] = None,
+    restarts: Annotated[int, Option(metavar="N", help="Random starts of the search.")] = 20,
+    seed: options.Seed = None,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="For each value. Past it, bounds are given.")
+    ] = SECONDS,
+    emit: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the best strategy found as a spec.")
+    ] = None,
+    emit_classical: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the best classical strategy as a spec.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find a game's classical, quantum and no-signalling values, and strategies that run."""
+    from qspec.analysis.result import parent_of
+    from qspec.analysis.values import analyze
+    from qspec.cli.analysis import print_analysis
+
+    game = api.load(spec)
+    files = {part: path for part, path in (("lower", emit), ("classical", emit_classical)) if path}
+    if len({path.resolve() for path in files.values()}) < len(files):
+        raise SpecError(f"both strategies would be written to `{emit}`", help="name two files")
+    for path in files.values():
+        parent_of(game, path)  # refuse before the search, not after it
+    with progress_bar("Analysing") as progress:
+        analysis = analyze(
+            game,
+            params=options.parse_settings(settings),
+            case=case,
+            only=[*only, *files] if only else (),
+            level=level,
+            qubits=qubits,
+            restarts=restarts,
+            seed=seed,
+            time_limit=time_limit,
+            progress=progress,
+        )
+    if as_json:
+        print_json(analysis.to_json())
+    else:
+        print_analysis(analysis)
+    for path, write in ((emit, analysis.emit), (emit_classical, analysis.emit_classical)):
+        if path:
+            console(stderr=True).print(plain(f"Wrote {write(path)}"), soft_wrap=True)
