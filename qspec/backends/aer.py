@@ -61,11 +61,12 @@ class AerBackend(Simulator):
         method, ops, places = _method(circuit)
         built = blank(max(places.values()) + 1, circuit.bit_count)
         extend(built, with_gate_errors(ops, noise), partial(_append, places=places))
+        is_dynamic = first_dynamic(ops) is not None
         if has_gate_errors and method == "statevector":
-            method = noisy_method(built.num_qubits, shots, is_dynamic=is_dynamic(ops))
+            method = noisy_method(built.num_qubits, shots, is_dynamic=is_dynamic)
         simulator = AerSimulator(
             method=method,
-            shot_branching_enable=method == "statevector" and is_dynamic(ops) and noise is None,
+            shot_branching_enable=method == "statevector" and is_dynamic and noise is None,
             noise_model=readout_model(noise.readout) if noise and noise.readout else None,
         )
         for batch, count in enumerate(batch_sizes(shots, _MOST_SHOTS_AT_ONCE)):
@@ -99,21 +100,21 @@ def simulate(
 def _method(circuit: Circuit) -> tuple[str, tuple[Op, ...], dict[int, int]]:
     """The quicker of Aer's exact methods, with the operations and qubits that it is to simulate."""
     places = simulated_qubits(circuit, "aer", limits.QUBITS)
-    if len(set(places.values())) > _WIDEST_QUICK_STATE_VECTOR or is_dynamic(circuit.ops):
+    if len(set(places.values())) > _WIDEST_QUICK_STATE_VECTOR or first_dynamic(circuit.ops):
         with suppress(SpecError):
             return "stabilizer", as_cliffords(circuit.ops), places
     return "statevector", circuit.ops, simulated_qubits(circuit, "aer", limits.AER_QUBITS)
 
 
-def is_dynamic(ops: tuple[Op, ...]) -> bool:
-    """Whether anything follows a measurement, so that each shot takes its own course."""
+def first_dynamic(ops: tuple[Op, ...]) -> Op | None:
+    """The first operation after which each shot takes its own course."""
     measured: set[int] = set()
     for op in ops:
         if isinstance(op, Measure):
             measured.update(op.targets)
         elif isinstance(op, If | Reset) or measured.intersection(qubits_of(op)):
-            return True
-    return False
+            return op
+    return None
 
 
 def _append(built: QuantumCircuit, op: Op, places: Mapping[int, int]) -> None:

@@ -1,0 +1,137 @@
+"""A device's connections and error rates, and the best place on it for a set of circuits."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+import rustworkx
+from qiskit import QuantumCircuit, QuantumRegister
+from qiskit.circuit import Measure
+from qiskit.circuit.library import CZGate
+from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
+from qiskit.transpiler import generate_preset_pass_manager as preset
+from qiskit.transpiler.passes import VF2Layout
+
+from qspec.backends.devices.rules import native_steps
+from qspec.diagnostics import BackendError
+
+Edge: TypeAlias = tuple[int, int]  # the lower qubit first
+
+SEED = 1  # for Qiskit's searches, so that a spec and a calibration always give the same circuits
+_DEAD = 0.5  # IBM lists a failed coupler with an error of 1
+_SEARCH_STEPS = 300_000
+_WORST = 0.999
+_FINEST_COUNT = 12  # gates sketched for each that an average circuit has
+_MOST_SKETCHED = 5_000
+
+
+class Chip:
+    def __init__(self, target: Target, *, optimize: bool) -> None:
+        self.target = target
+        self.optimize = optimize
+        self.level = 2 if optimize else 1  # of Qiskit's optimisation
+        self._readout = {qubit: error for (qubit,), error in self._errors("measure").items()}
+        pulse = self._errors("sx" if "sx" in target else "u2")
+        self._pulse = {qubit: error for (qubit,), error in pulse.items()}
+        self._couplers: dict[Edge, float] = {}
+        for name in sorted({"cx", "cz", "ecr"}.intersection(target.operation_names)):
+            for pair, error in self._errors(name).items():
+                self._couplers[edge(*pair)] = min(error, self._couplers.get(edge(*pair), 1))
+
+    def region(self, size: int) -> list[Edge]:
+        """Connections to route on: the working ones, unless they join fewer than `size` qubits."""
+        working = [pair for pair, error in self._couplers.items() if error < _DEAD]
+        for pairs in (working, list(self._couplers)):
+            graph = rustworkx.PyGraph()
+            graph.extend_from_edge_list(pairs)
+            largest = max(rustworkx.connected_components(graph), key=len, default=set())
+            if len(largest) >= size:
+                return [pair for pair in pairs if pair[0] in largest]
+        raise BackendError(
+            f"this device has no {size} qubits that are connected", help="use another device"
+        )
+
+    def place(self, wires: int, uses: Mapping[tuple[int, ...], float]) -> list[int] | None:
+        """The qubit for each wire that makes an error least likely, or `None` if they do not fit.
+
+        `uses` says how often a circuit measures each wire, and joins each pair, on average.
+        """
+        sketch = QuantumCircuit(wires, 1)
+        scale = min(_FINEST_COUNT, _MOST_SKETCHED / max(1, sum(uses.values())))
+        for qubits, count in ({(wire,): 1 / _FINEST_COUNT for wire in range(wires)} | uses).items():
+            for _ in range(math.ceil(count * scale)):
+                if len(qubits) == 2:
+                    sketch.cz(*qubits)
+                else:
+                    sketch.measure(*qubits, 0)
+        search = PassManager(
+            VF2Layout(target=self._outline, seed=-1, call_limit=_SEARCH_STEPS, max_trials=0)
+        )
+        search.run(sketch)
+        layout = search.property_set["layout"]
+        return layout and [layout[qubit] for qubit in sketch.qubits]
+
+    def translate(self, circuit: QuantumCircuit, layout: Sequence[int]) -> QuantumCircuit:
+        """A routed circuit in the device's own gates. No qubit moves."""
+        placed = QuantumCircuit(QuantumRegister(self.target.num_qubits, "q"), *circuit.cregs)
+        placed.compose(circuit, layout, inplace=True)
+        return self._translator.run(placed)
+
+    @cached_property
+    def _translator(self) -> PassManager:
+        stages = preset(self.level, target=self.target, seed_transpiler=SEED)
+        stages.init = stages.layout = stages.routing = stages.scheduling = None
+        return stages
+
+    @cached_property
+    def _outline(self) -> Target:
+        """The device as its readouts and couplers, each with the pulses that come with it."""
+
+        def costing(error: float, qubits: Sequence[int]) -> InstructionProperties:
+            pulses = sum(self._pulse.get(qubit, 0) for qubit in qubits)
+            return InstructionProperties(error=min(error + pulses, _WORST))
+
+        outline = Target(num_qubits=self.target.num_qubits)
+        readouts = {(q,): self._readout.get(q, 1) for q in range(self.target.num_qubits)}
+        couplers = {(b, a): error for (a, b), error in self._couplers.items()} | self._couplers
+        for operation, errors in ((Measure(), readouts), (CZGate(), couplers)):
+            outline.add_instruction(operation, {q: costing(e, q) for q, e in errors.items()})
+        return outline
+
+    def _errors(self, name: str) -> dict[tuple[int, ...], float]:
+        known = self.target[name] if name in self.target else {}
+        return {qubits: (facts and facts.error) or 0.0 for qubits, facts in known.items() if qubits}
+
+
+def edge(first: int, second: int) -> Edge:
+    return min(first, second), max(first, second)
+
+
+def coupling_map(edges: Iterable[Edge]) -> CouplingMap:
+    return CouplingMap([pair for ends in sorted(edges) for pair in (ends, ends[::-1])])
+
+
+def uses_of(circuit: QuantumCircuit) -> Counter[tuple[int, ...]]:
+    """How often each wire is measured and each pair is joined."""
+    uses: Counter[tuple[int, ...]] = Counter()
+    for name, qubits in native_steps(circuit):
+        if len(qubits) == 2:
+            uses[edge(*qubits)] += 3 if name == "swap" else 1
+        elif name == "measure":
+            uses[qubits] += 1
+    return uses
+
+
+def edges_of(circuit: QuantumCircuit) -> set[Edge]:
+    return {edge(*qubits) for qubits in uses_of(circuit) if len(qubits) == 2}
+
+
+def mean_uses(circuits: Iterable[tuple[QuantumCircuit, float]]) -> dict[tuple[int, ...], float]:
+    """The uses of circuits, each in proportion to its share of the runs."""
+    total: defaultdict[tuple[int, ...], float] = defaultdict(float)
+    for circuit, share in circuits:
+        for qubits, count in uses_of(circuit).items():
+            total[qubits] += count * share
+    return dict(total)

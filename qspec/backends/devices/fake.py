@@ -1,0 +1,80 @@
+"""Simulates an IBM device from its calibration, on only the qubits that each circuit uses."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from qiskit import QuantumCircuit
+from qiskit_aer import AerSimulator
+from qiskit_aer.noise import NoiseModel
+
+from qspec.backends.aer import noisy_method, simulate
+from qspec.backends.base import DeviceOptions, Execution, Progress, batch_sizes, derive_seed
+from qspec.backends.counts import Counts
+from qspec.backends.devices.base import Compiled, Device
+from qspec.backends.devices.calibration import Calibration
+from qspec.backends.devices.rules import native_steps
+from qspec.backends.devices.snapshots import fake_names
+from qspec.backends.devices.wiring import rewired
+from qspec.diagnostics import LimitError, SpecError, suggest
+from qspec.ir import Circuit
+
+MOST_QUBITS = 20
+_MOST_SHOTS_AT_ONCE = 1 << 19
+_MOST_AMPLITUDES_AT_ONCE = 1 << 22  # over all shots, where each takes its own course
+
+_calibration = lru_cache(maxsize=4)(Calibration)
+
+
+class FakeBackend(Device):
+    def __init__(self, name: str, options: DeviceOptions) -> None:
+        if name not in (known := fake_names()):
+            remedy = suggest(name, known, "`qspec backends` lists the fakes")
+            raise SpecError(f"unknown backend `{name}`", help=remedy)
+        self._calibration = _calibration(name)
+        super().__init__(name, self._calibration.target, options)
+
+    def run(
+        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
+    ) -> list[Execution]:
+        compiled = self.compile(circuits)
+        if (widest := max(len(one.footprint.qubits) for one in compiled)) > MOST_QUBITS:
+            raise LimitError(
+                f"on `{self.name}` this takes {widest} qubits, "
+                f"over the limit of {MOST_QUBITS} that a fake simulates",
+                help="`--dry-run` shows the layout; `--backend stim --noise ...` takes thousands",
+            )
+        used: dict[tuple[int, ...], set[tuple[str, tuple[int, ...]]]] = {}
+        for native, _, footprint in compiled:
+            if native is not None:
+                used.setdefault(tuple(footprint.qubits), set()).update(native_steps(native))
+        noises = {qubits: self._calibration.noise(qubits, steps) for qubits, steps in used.items()}
+        executions = []
+        for place, one in enumerate(compiled):
+            noise, batches = noises.get(tuple(one.footprint.qubits)), []
+            for counts in _sample(one, noise, shots, derive_seed(seed, place)):
+                batches = [Counts.total([*batches, counts])]
+                progress((place + (batches[0].shots or 0) / shots) / len(compiled))
+            executions.append(Execution(batches[0], one.footprint.two_qubit_gates, one.footprint))
+        return executions
+
+
+def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> Iterator[Counts]:
+    if one.native is None:
+        yield Counts.of(one.reading.outcomes(np.zeros((1, 0), np.uint8)), np.array([shots]))
+        return
+    narrow = rewired(one.native, one.footprint.qubits)
+    method = noisy_method(narrow.num_qubits, shots, is_dynamic=_is_dynamic(narrow))
+    simulator = AerSimulator(method=method, noise_model=noise)
+    most = _MOST_AMPLITUDES_AT_ONCE >> narrow.num_qubits
+    for batch, count in enumerate(
+        batch_sizes(shots, _MOST_SHOTS_AT_ONCE if method == "density_matrix" else most)
+    ):
+        bits, tallies = simulate(simulator, narrow, count, derive_seed(seed, batch))
+        yield Counts.of(one.reading.outcomes(bits), tallies)
+
+
+def _is_dynamic(native: QuantumCircuit) -> bool:
+    return "measure" in native.remove_final_measurements(inplace=False).count_ops() or (
+        native.has_control_flow_op()
+    )

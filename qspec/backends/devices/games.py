@@ -1,0 +1,135 @@
+"""Puts a game on a device so that it stays a game.
+
+The preparation and each player's moves are compiled apart, and only then joined. So all questions
+share one preparation, and a player's gates are routed on that player's qubits alone.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
+
+from qiskit import QuantumCircuit
+from qiskit.transpiler import PassManager
+from qiskit.transpiler.passes import SabreSwap
+
+from qspec.backends.devices.chip import SEED, Chip, Edge, coupling_map, edge, edges_of, mean_uses
+from qspec.backends.devices.reframing import reframed
+from qspec.backends.devices.rules import verify_game
+from qspec.backends.devices.shapes import shapes
+from qspec.backends.devices.wiring import Placed, empty, router, used_qubits, wired
+from qspec.diagnostics import BackendError
+from qspec.ir import Barrier, Circuit, Op, qubits_of
+
+_Move: TypeAlias = tuple[int, tuple[Op, ...]]  # a seat, and what it does on one question
+_ROUTING_TRIALS = 8
+
+
+class _Pieces(NamedTuple):
+    """A game's parts, each on all of its wires."""
+
+    preparation: QuantumCircuit
+    moves: dict[_Move, QuantumCircuit]
+
+
+def place_game(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
+    """For circuits with the same players and preparation."""
+    game = _Game(circuits, chip)
+    pieces, layout = game.seating()
+    if chip.optimize and (simpler := game.reframed(pieces)):
+        with suppress(BackendError):
+            seating = simpler.seating()
+            if simpler.gates(seating[0]) < game.gates(pieces):
+                return simpler.placed(*seating)
+    return game.placed(pieces, layout)
+
+
+def preparation_of(circuit: Circuit) -> tuple[Op, ...]:
+    return circuit.ops[: circuit.ops.index(Barrier())]
+
+
+def moves_of(circuit: Circuit) -> list[_Move]:
+    seat_of = {qubit: seat for seat, party in enumerate(circuit.parties) for qubit in party}
+    moves: dict[int, list[Op]] = {}
+    for op in circuit.ops[circuit.ops.index(Barrier()) + 1 :]:
+        for qubit in qubits_of(op)[:1]:
+            moves.setdefault(seat_of[qubit], []).append(op)
+    return [(seat, tuple(ops)) for seat, ops in moves.items()]
+
+
+class _Game:
+    def __init__(self, circuits: Sequence[Circuit], chip: Chip) -> None:
+        self._circuits, self._chip = circuits, chip
+        self._qubits = qubits = used_qubits(circuits)
+        self._bits = max(circuit.bit_count for circuit in circuits)
+        self._seats = [
+            [qubits.index(qubit) for qubit in party if qubit in qubits]
+            for party in circuits[0].parties
+        ]
+        self._rounds = list(map(moves_of, circuits))
+        self._times_made = Counter(move for moves in self._rounds for move in moves)
+        self._preparation = wired(preparation_of(circuits[0]), qubits, self._bits)
+        self._moves = {  # each on its own seat's wires only
+            (seat, ops): wired(ops, [qubits[wire] for wire in self._seats[seat]], self._bits)
+            for seat, ops in self._times_made
+        }
+
+    def seating(self) -> tuple[_Pieces, list[int]]:
+        """The routing with the fewest two-qubit gates that fits, and the best qubits for it."""
+        moves = {move: self._widened(move, alone) for move, alone in self._moves.items()}
+        as_written = _Pieces(self._preparation, moves)
+        if layout := self._chip.place(len(self._qubits), self.uses(as_written)):
+            return as_written, layout
+        distinct = dict.fromkeys(shapes(self._chip, len(self._qubits), self._seats))
+        for pieces in sorted(filter(None, map(self._routed, distinct)), key=self.gates):
+            if layout := self._chip.place(len(self._qubits), self.uses(pieces)):
+                return pieces, layout
+        raise BackendError(
+            "no place was found on this device where each player's qubits are connected",
+            help="use a larger device, or give the players fewer qubits",
+        )
+
+    def reframed(self, pieces: _Pieces) -> _Game | None:
+        edges = {edge(*wires) for wires in self.uses(pieces) if len(wires) == 2}
+        circuits = reframed(self._circuits, self._qubits, self._seats, pieces.preparation, edges)
+        return _Game(circuits, self._chip) if circuits else None
+
+    def uses(self, pieces: _Pieces) -> dict[tuple[int, ...], float]:
+        shares = [(pieces.moves[m], n / len(self._rounds)) for m, n in self._times_made.items()]
+        return mean_uses([(pieces.preparation, 1), *shares])
+
+    def gates(self, pieces: _Pieces) -> float:
+        """The two-qubit gates of an average round."""
+        return round(sum(n for wires, n in self.uses(pieces).items() if len(wires) == 2), 9)
+
+    def placed(self, pieces: _Pieces, layout: Sequence[int]) -> list[Placed]:
+        preparation = self._chip.translate(pieces.preparation, layout)
+        preparation.barrier(layout)
+        moves = {move: self._chip.translate(one, layout) for move, one in pieces.moves.items()}
+        natives = [preparation.copy() for _ in self._rounds]
+        for native, made in zip(natives, self._rounds, strict=True):
+            for move in made:
+                native.compose(moves[move], inplace=True, copy=False)
+        verify_game(natives, [[layout[wire] for wire in seat] for seat in self._seats])
+        places = dict(zip(self._qubits, layout, strict=True))
+        return [Placed(*pair, places) for pair in zip(self._circuits, natives, strict=True)]
+
+    def _routed(self, shape: frozenset[Edge]) -> _Pieces | None:
+        moves = {}
+        for move, alone in self._moves.items():
+            seat = self._seats[move[0]]
+            own = [(seat.index(a), seat.index(b)) for a, b in shape if a in seat and b in seat]
+            if edges_of(alone).difference(own):
+                if len(own) < len(seat) - 1:  # a shape is a tree, so the seat is in pieces
+                    return None
+                alone = router(own, self._chip.level, range(len(seat))).run(alone)
+            moves[move] = self._widened(move, alone)
+        # Backwards, the routing starts from the seats. Where it ends is free: all qubits are 0.
+        swaps = SabreSwap(coupling_map(shape), "decay", SEED, trials=_ROUTING_TRIALS)
+        backwards = PassManager(swaps).run(self._preparation.reverse_ops())
+        return _Pieces(backwards.reverse_ops(), moves)
+
+    def _widened(self, move: _Move, alone: QuantumCircuit) -> QuantumCircuit:
+        return empty(len(self._qubits), self._bits).compose(alone, self._seats[move[0]])

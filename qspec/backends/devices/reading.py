@@ -1,0 +1,54 @@
+"""How a device's raw bits become a spec's registers.
+
+That depends on the compiler's passes, so a job's record keeps it rather than work it out again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qspec.ir import BitRows, Circuit, Parity
+
+
+class Reading(NamedTuple):
+    registers: Mapping[str, Sequence[Parity]]  # each bit, in terms of the raw ones
+
+    @classmethod
+    def of(cls, circuit: Circuit) -> Reading:
+        relabelled = dict(circuit.relabelled)
+        return cls(
+            {
+                register.name: [relabelled.get(bit, Parity((bit,))) for bit in register.indices]
+                for register in circuit.bit_registers
+            }
+        )
+
+    @classmethod
+    def from_json(cls, registers: Sequence[Any]) -> Reading:
+        return cls(
+            {
+                register["name"]: [Parity(tuple(b["xor"]), b["flip"]) for b in register["bits"]]
+                for register in registers
+            }
+        )
+
+    def to_json(self) -> list[Any]:
+        return [
+            {"name": name, "bits": [{"xor": list(bit.inputs), "flip": bit.flip} for bit in bits]}
+            for name, bits in self.registers.items()
+        ]
+
+    @property
+    def widths(self) -> dict[str, int]:
+        return {name: len(bits) for name, bits in self.registers.items()}
+
+    def outcomes(self, raw: BitRows) -> BitRows:
+        """Rows of the registers, joined in order. A bit past the end of `raw` was never set."""
+        bits = [bit for register in self.registers.values() for bit in register]
+        outcomes = np.empty((len(raw), len(bits)), np.uint8)
+        for place, bit in enumerate(bits):
+            outcomes[:, place] = bit.on(raw[:, [k for k in bit.inputs if k < raw.shape[1]]])
+        return outcomes

@@ -1,0 +1,69 @@
+"""Operations as Qiskit circuits of `u` and `cx`, on wires that are not yet a device's qubits."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
+from qiskit.transpiler import PassManager
+from qiskit.transpiler import generate_preset_pass_manager as preset
+
+from qspec.backends.devices.chip import SEED, Edge, coupling_map
+from qspec.backends.devices.feedback import flattened
+from qspec.backends.qiskit_calls import calls
+from qspec.backends.qiskit_circuits import extend, make_calls
+from qspec.ir import Circuit, Op, qubits_of
+
+REGISTER = "c"  # the only one: some names that an author could choose crash the client
+_BASIS = ["u", "cx"]
+
+
+class Placed(NamedTuple):
+    """A circuit in a device's own gates, on its own qubits."""
+
+    circuit: Circuit  # says how its bits are read
+    native: QuantumCircuit
+    layout: Mapping[int, int]  # the device's qubit for each of the circuit's
+
+
+def used_qubits(circuits: Iterable[Circuit]) -> list[int]:
+    return sorted({qubit for circuit in circuits for op in circuit.ops for qubit in qubits_of(op)})
+
+
+def empty(wires: int, bits: int) -> QuantumCircuit:
+    return QuantumCircuit(QuantumRegister(wires, "q"), ClassicalRegister(bits, REGISTER))
+
+
+def wired(ops: Sequence[Op], qubits: Sequence[int], bits: int) -> QuantumCircuit:
+    """Wire k is `qubits[k]`, at the end as at the start. No other is borrowed as an ancilla."""
+    built, wires = empty(len(qubits), bits), {qubit: wire for wire, qubit in enumerate(qubits)}
+    extend(built, flattened(ops), lambda target, op: make_calls(target, calls(op), wires))
+    return _synthesiser().run(built)
+
+
+def router(edges: Iterable[Edge], level: int, layout: Sequence[int] | None) -> PassManager:
+    """Fits a circuit to connections. Wires may end elsewhere, so nothing may follow the result."""
+    return preset(
+        level,
+        coupling_map=coupling_map(edges),
+        basis_gates=_BASIS,
+        initial_layout=layout and list(layout),
+        seed_transpiler=SEED,
+        qubits_initially_zero=False,
+    )
+
+
+def rewired(circuit: QuantumCircuit, wires: Sequence[int]) -> QuantumCircuit:
+    """The circuit on only the given wires, in their order. All others must be idle."""
+    narrow = empty(len(wires), circuit.num_clbits)
+    moved = {circuit.qubits[wire]: qubit for wire, qubit in zip(wires, narrow.qubits, strict=True)}
+    for step in circuit.data:
+        if step.name != "barrier":
+            narrow.append(step.replace(qubits=[moved[q] for q in step.qubits]), copy=False)
+    return narrow
+
+
+@cache
+def _synthesiser() -> PassManager:
+    # Higher levels would drop a `swap` and relabel the wires instead.
+    return preset(1, basis_gates=_BASIS, seed_transpiler=SEED, qubits_initially_zero=False)
