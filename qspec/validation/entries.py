@@ -22,6 +22,13 @@ class Entry(NamedTuple):
     line: int | None = None
     problem: str | None = None
 
+    @classmethod
+    def of(cls, given: object) -> "Entry":
+        if isinstance(given, Entry | str):
+            return given if isinstance(given, Entry) else cls(given)
+        problem = f"given as {type(given).__name__}, not as text, so leading zeros may be lost"
+        return cls(str(given), None, problem)
+
 
 def tidy(text: str) -> str:
     """Plain spaces, hyphens and digits, without the marks that keep a cell as text."""

@@ -29,6 +29,7 @@ _INPUTS_TRIED = 100
 class Experiment:
     """One circuit for each value of the draws, all of the same weight."""
 
+    example: str  # one of the inputs
     trials: Sequence[Trial]
     places: Sequence[int]  # of each trial's circuit, among all that are to run
     accept: Name
@@ -60,7 +61,7 @@ class Experiments:
                 f"`{self.validator.input}` is the input, so it cannot also be set",
                 help="give the code itself as an argument",
             )
-        self._settings = select(spec, None, params)[0].settings
+        self.params = select(spec, None, params)[0].settings
         self._ignored = dict.fromkeys(map(ord, spec.params[self.validator.input].ignore))
         self._read_by_accept = names_read_by_accept(spec, self.validator)
         self._known: dict[Hashable, Experiment] = {}
@@ -80,7 +81,7 @@ class Experiments:
         self._require_workable(inputs)
         found: dict[str, Experiment | SpecError] = {}
         by_key: dict[Hashable, Experiment | SpecError] = {}
-        for key, members in group_inputs(self.spec, self.validator, self._settings, inputs):
+        for key, members in group_inputs(self.spec, self.validator, self.params, inputs):
             shared = None if key is None else by_key.get(key)
             if key is not None and shared is None:
                 shared = by_key[key] = self._attempt(members[0])
@@ -104,7 +105,7 @@ class Experiments:
         read = [plan.constants.find(name)[0] for name in self._read_by_accept]
         scoring = repr((read, [trial.choices for trial in plan.trials]))
         accept = Name(self.spec.kind.span, "accept")
-        experiment = Experiment(plan.trials, places, accept, false_accept)
+        experiment = Experiment(text, plan.trials, places, accept, false_accept)
         return self._known.setdefault((places, scoring, false_accept), experiment)
 
     def _require_workable(self, inputs: Iterable[str]) -> None:
@@ -120,7 +121,7 @@ class Experiments:
         raise errors[0]
 
     def _plan(self, text: object, *, optimize: bool) -> tuple[Plan, float]:
-        variant = Variant({**self._settings, self.validator.input: text})
+        variant = Variant({**self.params, self.validator.input: text})
         plan = compile_variant(self.spec, variant, optimize=optimize)
         bound = self.validator.false_accept
         false_accept = Evaluator().evaluate_as(to_float, bound, plan.constants)

@@ -46,15 +46,16 @@ def read_entries(text: str, *, name: str = "the text", column: str | None = None
     if not sample[delimiter]:
         return []
     if column is None:
-        return list(_listed(lines, delimiter, sample[delimiter], name))
+        return _doubting_a_header(list(_listed(lines, delimiter, sample[delimiter], name)))
     header, place = _find_column(sample[delimiter], column, name)
     width = len(header.cells) if header else _usual_width(sample[delimiter])
     rows = _rows(lines, delimiter, start=header.line if header else 0, width=width)
-    return [
+    entries = [
         _cell(row, place, width)
         for row in rows
         if not header or row.cells != header.cells  # joined exports repeat their header
     ]
+    return entries if header else _doubting_a_header(entries)
 
 
 def _rows(
@@ -145,3 +146,14 @@ def _cell(row: _Row, place: int, width: int) -> Entry:
         problem = f"this row has {plural(len(row.cells), 'cell')}, where others have {width}"
         return Entry(text, row.line, problem)
     return Entry(text, row.line)
+
+
+def _doubting_a_header(entries: list[Entry]) -> list[Entry]:
+    """A first line of words above lines of numbers is neither dropped nor called invalid."""
+    sample = entries[:_LINES_SAMPLED]
+    numbered = [any(map(str.isdigit, entry.text)) for entry in sample]
+    if len(sample) > 1 and not numbered[0] and sum(numbered) >= 0.9 * (len(sample) - 1):
+        entries[0] = entries[0]._replace(
+            problem="this looks like a header; name it with `--column`"
+        )
+    return entries

@@ -1,16 +1,19 @@
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 from typer import Argument, Exit, Option
 
 from qspec import api
+from qspec.backends.base import DeviceOptions, Execution
 from qspec.cli import options, terminal
 from qspec.diagnostics import SpecError
 from qspec.runner import DEFAULT_ALPHA
 
 if TYPE_CHECKING:
     from qspec.validation.entries import Entry
+    from qspec.validation.report import Validation
 
 _STANDARD_INPUT = Path("-")
 
@@ -40,17 +43,20 @@ def command(
     alpha: options.Alpha = DEFAULT_ALPHA,
     as_json: options.AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead.")] = False,
+    instance: options.Instance = None,
+    decoupling: options.Decoupling = False,
+    twirling: options.Twirling = False,
+    dry_run: options.DryRun = False,
+    wait: options.Wait = True,
 ) -> None:
     """Judge codes with a validator, from measured shots."""
-    from qspec.cli import validation as present
-    from qspec.validation.validator import validate
+    from qspec.validation.validator import ValidationRun
 
     if as_json and as_csv:
         raise SpecError("`--json` and `--csv` cannot both be printed", help="choose one")
-    loaded = api.load(spec)
-    entries = _entries(codes or [], file, column)
+    loaded, entries = api.load(spec), _entries(codes or [], file, column)
     with terminal.progress_bar("Validating") as progress:
-        validation = validate(
+        run = ValidationRun.prepare(
             loaded,
             entries,
             backend=backend,
@@ -60,9 +66,37 @@ def command(
             params=options.parse_settings(settings),
             noise=noise,
             progress=progress,
+            device=DeviceOptions(decoupling, twirling, instance),
         )
-    show = present.print_json if as_json else present.print_csv if as_csv else present.print_table
-    show(validation)
+        validation = run.execute() if (wait and not dry_run) or not run.circuits else None
+    if validation:
+        _conclude(validation, as_json=as_json, as_csv=as_csv)
+    from qspec.cli.devices import stop_short
+
+    stop_short(
+        run.backend,
+        run.request(),
+        run.circuits,
+        run.labels(),
+        shots=run.shots or 0,
+        dry_run=dry_run,
+        as_json=as_json,
+    )
+
+
+def resume(
+    details: Mapping[str, Any], executions: Sequence[Execution], *, backend: str, as_json: bool
+) -> None:
+    """Finish, for `qspec resume`, a validation whose shots have come back."""
+    from qspec.validation.records import judge_stored
+
+    _conclude(judge_stored(details, executions, backend=backend), as_json=as_json)
+
+
+def _conclude(validation: "Validation", *, as_json: bool, as_csv: bool = False) -> NoReturn:
+    from qspec.cli.validation import print_csv, print_json, print_table
+
+    (print_json if as_json else print_csv if as_csv else print_table)(validation)
     raise Exit(terminal.Exit.of(validation.verdict))
 
 

@@ -1,0 +1,93 @@
+"""From a workload and its shots to a verdict for each input."""
+
+import math
+from collections.abc import Sequence
+
+from qspec.backends.base import Execution
+from qspec.backends.counts import Counts
+from qspec.backends.noise import Noise
+from qspec.validation import decisions
+from qspec.validation.experiments import Experiment
+from qspec.validation.report import Reference, Result, Validation
+from qspec.validation.workload import Workload
+
+
+def judge(
+    workload: Workload,
+    executions: Sequence[Execution],
+    *,
+    backend: str,
+    noise: Noise | None,
+    shots: int | None,
+    seed: int,
+) -> Validation:
+    counts = [execution.counts for execution in executions]
+    reference = _measure_reference(workload, counts, shots or 0)
+    shared = {
+        experiment: _result(workload, experiment, counts, shots, reference)[1:-1]
+        for experiment in workload.experiments
+    }
+    results = tuple(
+        Result(entry.text, "inconclusive", 0, 0, None, None, test, entry.line)
+        if isinstance(test, str)
+        else Result(entry.text, *shared[test], entry.line)
+        for entry, test in zip(workload.entries, workload.tests, strict=True)
+    )
+    sources = [execution.provenance for execution in executions if execution.provenance]
+    return Validation(
+        title=workload.spec.title,
+        backend=backend,
+        noise=noise,
+        shots=shots,
+        circuits=len(counts),
+        seed=seed,
+        alpha=workload.alpha,
+        error_bound=_error_bound(workload, shots),
+        reference=reference,
+        results=results,
+        jobs=tuple({job: None for source in sources for job in source.jobs}),
+    )
+
+
+def _measure_reference(workload: Workload, counts: Sequence[Counts], each: int) -> Reference | None:
+    if not (experiment := workload.reference):
+        return None
+    accepted, shots = int(experiment.accepted(counts)), each * len(experiment.trials)
+    interval = decisions.rate(accepted, shots, workload.alpha / 2)
+    return Reference(experiment.example, accepted, shots, interval)
+
+
+def _result(
+    workload: Workload,
+    experiment: Experiment,
+    counts: Sequence[Counts],
+    each: int | None,
+    reference: Reference | None,
+) -> Result:
+    """What every input of an experiment gets, but for its own text and line."""
+    total, false_accept = experiment.accepted(counts), experiment.false_accept
+    if each is None:
+        chance = min(1.0, total / len(experiment.trials))
+        verdict, bound, note = decisions.decide_exactly(chance, false_accept)
+        return Result(experiment.example, verdict, None, None, chance, bound, note, None)
+    accepted, shots, alpha = int(total), each * len(experiment.trials), workload.alpha_each
+    if workload.is_noisy:
+        verdict, bound, note = decisions.decide_noisy(
+            decisions.rate(accepted, shots, alpha),
+            false_accept,
+            reference.interval if reference else None,
+            alpha + workload.alpha / 2 if reference else alpha,
+        )
+    else:
+        verdict, bound, note = decisions.decide_noiseless(accepted, shots, false_accept, alpha)
+    return Result(experiment.example, verdict, accepted, shots, accepted / shots, bound, note, None)
+
+
+def _error_bound(workload: Workload, each: int | None) -> float:
+    """The sum of the inputs' chances, which is a bound however many of them share their shots."""
+    if each is None or workload.is_noisy:
+        return workload.alpha if workload.is_noisy else 0.0
+    chances = {e: e.false_accept ** (each * len(e.trials)) for e in workload.experiments}
+    risks = (chances[test] for test in workload.tests if isinstance(test, Experiment))
+    share = workload.alpha_each  # an input with a higher chance is never called valid
+    return min(workload.alpha, math.fsum(risk for risk in risks if risk <= share))

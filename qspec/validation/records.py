@@ -1,0 +1,76 @@
+"""What a hardware run keeps on record, so that another process can judge its shots.
+
+The record names each experiment by one of its inputs and the places of its circuits in the job.
+Reading it compiles that input again only to learn which outcomes accept, so it does not matter
+whether a later compiler would group or optimise the inputs in another way.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from qspec.backends.base import Execution
+from qspec.compiler.stored_plans import load_value, store_value
+from qspec.diagnostics import Source, SpecError
+from qspec.spec.data import param_value
+from qspec.spec.loader import load_stored
+from qspec.validation.entries import Entry
+from qspec.validation.experiments import Experiments
+from qspec.validation.judging import judge
+from qspec.validation.report import Validation
+from qspec.validation.workload import Workload
+
+FORMAT = 1
+
+
+def store(workload: Workload, *, shots: int, seed: int) -> dict[str, Any]:
+    spec, reference = workload.spec, workload.reference
+    numbers = {experiment: number for number, experiment in enumerate(workload.experiments)}
+    return {
+        "format": FORMAT,
+        "sources": [{"name": source.name, "text": source.text} for source in spec.sources],
+        "params": {
+            name: store_value(param_value(spec.params[name], given))
+            for name, given in workload.params.items()
+        },
+        "alpha": workload.alpha,
+        "shots": shots,
+        "seed": seed,
+        "reference": reference and {"input": reference.example, "circuits": [*reference.places]},
+        "experiments": [{"input": e.example, "circuits": [*e.places]} for e in numbers],
+        "inputs": [
+            [entry.text, entry.line, test if isinstance(test, str) else numbers[test]]
+            for entry, test in zip(workload.entries, workload.tests, strict=True)
+        ],
+    }
+
+
+def judge_stored(
+    record: Mapping[str, Any], executions: Sequence[Execution], *, backend: str
+) -> Validation:
+    if record.get("format") != FORMAT:
+        raise SpecError(
+            f"this qspec reads validations of format {FORMAT}, not `{record.get('format')}`",
+            help="upgrade qspec to resume this run",
+        )
+    try:
+        shots, seed = record["shots"], record["seed"]
+        return judge(_load(record), executions, backend=backend, noise=None, shots=shots, seed=seed)
+    except (LookupError, TypeError, ValueError) as error:
+        raise SpecError(f"the record of this validation is damaged: {error!r}") from None
+
+
+def _load(record: Mapping[str, Any]) -> Workload:
+    spec = load_stored([Source(source["name"], source["text"]) for source in record["sources"]])
+    params = {name: load_value(stored) for name, stored in record["params"].items()}
+    compiler = Experiments(spec, params)
+    reference, *experiments = (
+        stored
+        and replace(
+            compiler.compile(stored["input"]), example=stored["input"], places=stored["circuits"]
+        )
+        for stored in (record["reference"], *record["experiments"])
+    )
+    entries = [Entry(text, line) for text, line, _ in record["inputs"]]
+    tests = [test if isinstance(test, str) else experiments[test] for *_, test in record["inputs"]]
+    return Workload(spec, params, record["alpha"], True, entries, tests, reference)
