@@ -5,12 +5,8 @@ after the shared part. So no pass can carry anything from one player to another.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-
-import numpy as np
 
 from qspec import ir, limits
 from qspec.compiler.context import Context, Indices, Layout
@@ -18,20 +14,16 @@ from qspec.compiler.measurements import Memory
 from qspec.compiler.operations import Operations
 from qspec.compiler.passes import Finished, finish
 from qspec.compiler.plan import Scoring, Trial
+from qspec.compiler.replies import as_answer
 from qspec.compiler.rules import Asked, Rules, Seat, join_members
 from qspec.compiler.sampling import any_round, draw_questions
 from qspec.compiler.steps import Lowering
-from qspec.diagnostics import SpecError, listing
-from qspec.expr.columns import Array, lift
 from qspec.expr.evaluator import unpack
-from qspec.expr.operators import equal
-from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
+from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister, Deferred, Derived, Formula
-from qspec.expr.syntax import Expr
-from qspec.expr.values import Value, describe, show
+from qspec.expr.values import Value
 from qspec.spec.model import Game, Strategy
 
-_MOST_REPLY_BITS_TRIED = 16
 _DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 
 
@@ -41,6 +33,7 @@ class _Part:
 
     finished: Finished
     memory: Memory
+    registers: tuple[ir.Register, ...]  # those that its own measurements declare
     answer: Deferred
 
 
@@ -107,12 +100,7 @@ class _Table:
         rules, seats = self._rules, self._rules.seats
         parts = [self._part(seat, question) for seat, question in zip(seats, asked, strict=True)]
         ops = (*self._shared.ops, ir.Barrier(), *(op for part in parts for op in part.finished.ops))
-        own_registers = [
-            register
-            for seat, part in zip(seats, parts, strict=True)
-            for register in part.memory.as_registers(f"{seat.name}.")
-            if register.name.rpartition(".")[2] not in self._layout.bits
-        ]
+        own_registers = [register for part in parts for register in part.registers]
         circuit = ir.Circuit(
             qubit_registers=self._layout.qubit_registers,
             bit_registers=(*self._memory.as_registers(), *own_registers),
@@ -133,7 +121,7 @@ class _Table:
         names = (
             self._memory.names | self._measurements(parts) | {"win": Formula(rules.game.win, scope)}
         )
-        return Trial(questions, weight, circuit, scope.child(names))
+        return Trial(questions, weight, circuit, scope.child(names), all_answers.arguments)
 
     def _measurements(self, parts: Sequence[_Part]) -> dict[str, Value]:
         """The players' bits as claims name them, such as `alice.m`, with a family's joined."""
@@ -165,22 +153,14 @@ class _Table:
         )
         ops = lowering.program(strategy.steps, scope)
         reply = Formula(strategy.reply, scope.child(memory.names))
-        answers = {show(answer): answer for answer in seat.answers[question]}
-        answer = Derived(
-            partial(lift, partial(_as_answer, seat, answers, strategy.reply)), (reply,)
-        )
-
-        def answering(evaluator: RowEvaluator) -> Array:
-            evaluator.resolve(answer)
-            return np.zeros(evaluator.rows)
-
-        with (
-            context.problems.collecting(),
-            suppress(TooManyBits),
-        ):  # wider ones are checked in shots
-            tabulate(answering, most_bits=_MOST_REPLY_BITS_TRIED)
+        answer = as_answer(seat, question, reply, context.problems)
         finished = finish(ops, optimize=context.optimize, spare_bit=layout.spare_bit, is_local=True)
-        return _Part(finished, memory, answer)
+        registers = tuple(
+            register
+            for register in memory.as_registers(f"{seat.name}.")
+            if register.name.rpartition(".")[2] not in layout.bits
+        )
+        return _Part(finished, memory, registers, answer)
 
     def _owned(self, seat: Seat, registers: dict[str, Indices | None]) -> dict[str, Indices | None]:
         declared = self._context.spec.registers
@@ -195,16 +175,3 @@ class _Table:
         size = len(whole) // self._members.get(seat.player.name, 1)
         start = size * (seat.member or 0)
         return whole[start : start + size]
-
-
-def _as_answer(seat: Seat, answers: dict[str, Value], expr: Expr, reply: Value) -> Value:
-    likely = [answers[show(reply)]] if show(reply) in answers else []
-    for answer in (*likely, *answers.values()):
-        with suppress(SpecError):  # a reply of the wrong shape is no answer either
-            if equal(reply, answer):
-                return answer
-    raise SpecError(
-        f"`{seat.name}` can reply {describe(reply)}, which is not an answer",
-        expr.span,
-        f"whatever the measurements, reply one of {listing(answers, 8)}",
-    )

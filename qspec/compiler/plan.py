@@ -12,12 +12,13 @@ from qspec.compiler.rules import Rules
 from qspec.diagnostics import SpecError
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Claim
-from qspec.expr.values import Value, show
+from qspec.expr.values import Value, as_bits, show
 from qspec.ir import Circuit
 from qspec.spec.model import Definition, Expectations, Spec
 
 DRAWS = 1_000  # enough to settle an equality at the default error budget
 SHOTS_PER_DRAW = 10  # intervals count draws, so more shots would not narrow them
+_LONGEST_LIST_OF_BITS = 14  # in a label; a longer one is written as a bit string
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,18 @@ class Trial:
     weight: Fraction
     circuit: Circuit
     scope: Scope  # every name that a claim may read of one shot
+    answers: tuple[Value, ...] = ()  # in a game, each seat's answer
 
     @property
     def label(self) -> str:
-        return ", ".join(f"{name}={show(value)}" for name, value in self.choices.items()) or "main"
+        return (
+            ", ".join(f"{name}={_brief(value)}" for name, value in self.choices.items()) or "main"
+        )
+
+
+def _brief(value: Value) -> str:
+    is_long = isinstance(value, tuple) and len(value) > _LONGEST_LIST_OF_BITS
+    return show((is_long and as_bits(value)) or value)
 
 
 class Sampler(Protocol):

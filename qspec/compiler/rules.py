@@ -152,13 +152,18 @@ class Rules:
         names: dict[str, Value] = {}
         families: dict[str, list[Value]] = {}
         for seat, binding, value in zip(self.seats, bindings, values, strict=True):
-            with located(binding.span):
-                parts = unpack(binding.target, value)
-            for name, part in parts.items():
+            for name, part in _unpacked(binding, value).items():
                 names[name] = part
                 if seat.member is not None:
                     families.setdefault(name, []).append(part)
         return names | {name: join_members(*parts) for name, parts in families.items()}
+
+
+def _unpacked(binding: Binding, value: Value) -> dict[str, Value]:
+    if isinstance(binding.target, str):
+        return {binding.target: value}
+    with located(binding.span):
+        return unpack(binding.target, value)
 
 
 def join_members(*values: Value) -> Value:
@@ -180,8 +185,7 @@ def _seat(context: Context, player: Player, member: int | None) -> Seat:
     questions = _options(context, player.question, scope, "question")
     answers = []
     for question in context.evaluator.budget.loop(questions):
-        with located(player.question.span):
-            knowing = scope.child(unpack(player.question.target, question))
+        knowing = scope.child(_unpacked(player.question, question))
         answers.append(_options(context, player.answer, knowing, "answer"))
     return Seat(player, member, scope, questions, tuple(answers))
 

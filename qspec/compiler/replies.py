@@ -1,0 +1,68 @@
+"""A player's reply, as one of the answers that the rules allow."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from qspec.compiler.rules import Seat
+from qspec.diagnostics import Problems, SpecError, listing
+from qspec.expr.columns import Array, BitColumns, Column, Varying, lift, stack
+from qspec.expr.operators import equal
+from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
+from qspec.expr.scope import Deferred, Derived, Evaluates, Formula
+from qspec.expr.syntax import Expr
+from qspec.expr.values import Value, describe, show
+
+_MOST_BITS_TRIED = 16
+_MOST_BITS_TABULATED = 8
+
+
+def as_answer(seat: Seat, question: int, reply: Formula, problems: Problems) -> Deferred:
+    """Tries the reply on every outcome. One that reads too many bits is checked on the shots."""
+    answers = seat.answers[question]
+    place_of = partial(
+        _place, seat, {show(a): k for k, a in enumerate(answers)}, answers, reply.expr
+    )
+    answer = Derived(partial(lift, lambda given: answers[place_of(given)]), (reply,))
+
+    def places(evaluator: RowEvaluator) -> Array:
+        place = lift(place_of, evaluator.resolve(reply))
+        return np.broadcast_to(place.data if isinstance(place, Column) else place, evaluator.rows)
+
+    with problems.collecting(), suppress(TooManyBits):
+        bits, table = tabulate(places, most_bits=_MOST_BITS_TRIED)
+        if 0 < len(bits) <= _MOST_BITS_TABULATED:
+            return _Tabulated(bits, stack([answers[place] for place in table]), answer)
+    return answer
+
+
+class _Tabulated(Deferred):
+    """Looking an answer up is far quicker than working it out, which tells with many players."""
+
+    def __init__(self, bits: Sequence[int], table: Varying, worked_out: Deferred) -> None:
+        self._bits, self._table, self._worked_out = bits, table, worked_out
+        self._powers = 1 << np.arange(len(bits))[::-1]
+
+    def value(self, evaluator: Evaluates) -> Value:
+        read = evaluator.read(self._bits)
+        if isinstance(read, BitColumns):
+            return self._table.take(read.data @ self._powers)
+        return evaluator.resolve(self._worked_out)
+
+
+def _place(
+    seat: Seat, by_spelling: dict[str, int], answers: Sequence[Value], expr: Expr, reply: Value
+) -> int:
+    likely = [by_spelling[show(reply)]] if show(reply) in by_spelling else []
+    for place in chain(likely, range(len(answers))):
+        with suppress(SpecError):  # a reply of the wrong shape is no answer either
+            if equal(reply, answers[place]):
+                return place
+    raise SpecError(
+        f"`{seat.name}` can reply {describe(reply)}, which is not an answer",
+        expr.span,
+        f"whatever the measurements, reply one of {listing(by_spelling, 8)}",
+    )
