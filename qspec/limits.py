@@ -37,7 +37,7 @@ _T = TypeVar("_T")
 class Budget:
     """Counts unrolled steps, and refuses a loop as soon as its pace would pass the limit."""
 
-    _PACE_SETTLES_AFTER = 20_000
+    _PACE_SETTLES_AFTER = 8_000
 
     def __init__(self) -> None:
         self._spent = 0
