@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from qspec.backends.base import Footprint
 from qspec.expr.intervals import Real
 from qspec.judge.report import CaseResult, ClaimResult, Report, WinRate
 
@@ -45,6 +46,10 @@ def questions_shown(rates: Sequence[WinRate]) -> Sequence[WinRate]:
     if len(rates) <= MOST_QUESTIONS:
         return rates
     return sorted(rates, key=lambda rate: rate.rate)[: MOST_QUESTIONS // 2]
+
+
+def qubits_used(footprints: Sequence[Footprint]) -> list[int]:
+    return sorted({qubit for footprint in footprints for qubit in footprint.qubits})
 
 
 def cases_shown(report: Report) -> Sequence[CaseResult]:

@@ -6,7 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from qspec.diagnostics import plural
-from qspec.judge.report import Report
+from qspec.judge.report import LOOPHOLES, Report
 from qspec.pages import charts, numbers
 
 
@@ -44,7 +44,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["charts"] = charts
+    templates.globals.update(charts=charts, loopholes=LOOPHOLES)
     templates.filters.update(
         figure=numbers.figure, percent=numbers.percent, along=charts.along, plural=plural
     )

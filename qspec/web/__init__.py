@@ -1,0 +1,1 @@
+"""The studio: a local web server and the page that it serves. See `docs/studio.md`."""

@@ -1,0 +1,58 @@
+"""The studio's routes."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from qspec import pages
+from qspec.diagnostics import QspecError
+from qspec.web import limits
+from qspec.web.game_routes import game_routes
+from qspec.web.guard import Guard
+from qspec.web.replies import failure
+from qspec.web.shelf import Shelf
+from qspec.web.task_route import TaskRoute
+from qspec.web.workers import Workers
+
+
+def create_app(folder: Path, *, host: str, allowance: limits.Allowance) -> Starlette:
+    shelf = Shelf(folder)
+    workers = Workers(shelf.folder, allowance)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        await workers.warm_up()
+        yield
+        await workers.close()
+
+    def source(request: Request) -> Response:
+        return JSONResponse({"text": shelf.read(request.query_params.get("name", "")).text})
+
+    return Starlette(
+        routes=[
+            *game_routes(workers),
+            Route("/api/source", source),
+            Route("/api/tasks/{name}", TaskRoute(workers), methods=["POST"]),
+            Route("/css/pages.css", Response(pages.stylesheet(), media_type="text/css")),
+            Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True)),
+        ],
+        middleware=[Middleware(Guard, host=host)],
+        exception_handlers={QspecError: _refuse, ValidationError: _refuse},
+        lifespan=lifespan,
+        max_body_size=limits.REQUEST_BYTES,
+    )
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    assert isinstance(error, QspecError | ValidationError)
+    return JSONResponse(failure(error), 400)

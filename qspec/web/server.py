@@ -1,0 +1,43 @@
+"""Opens the socket, and runs the studio on it."""
+
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from qspec.diagnostics import SpecError
+from qspec.web.app import create_app
+from qspec.web.limits import Allowance
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Connections queue from now on, so the address can be announced before serving starts."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        bound = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:  # the latter for a name that no host can have
+        raise SpecError(
+            f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}",
+            help="check `--host`, or choose another `--port`; 0 takes any free one",
+        ) from None
+    # Only on a socket that says it is TCP does asyncio send small replies without delay.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowance) -> None:
+    config = uvicorn.Config(
+        create_app(folder, host=host, allowance=allowance),
+        ws="none",
+        log_level="warning",
+        proxy_headers=False,
+        timeout_graceful_shutdown=1,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

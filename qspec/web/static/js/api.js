@@ -1,0 +1,59 @@
+// Talks to the server. Whatever goes wrong, short of an abort, is thrown as a Refusal.
+
+export class Refusal extends Error {
+  constructor(problems) {
+    super(problems[0]?.message);
+    this.problems = problems;
+  }
+}
+
+export async function get(path) {
+  return reachable(async () => (await respond(path)).json());
+}
+
+export async function post(path, body = {}) {
+  return reachable(async () => (await respond(path, asJson(body))).json());
+}
+
+/** Has a worker perform a task. Aborting `signal` hangs up, which ends the worker. */
+export async function perform(task, body = {}, { signal, onProgress } = {}) {
+  return reachable(async () => {
+    const response = await respond(`tasks/${task}`, { ...asJson(body), signal });
+    for await (const message of jsonLines(response)) {
+      if (message.errors) throw new Refusal(message.errors);
+      if ("result" in message) return message.result;
+      onProgress?.(message.progress);
+    }
+    throw new Refusal([{ message: "the server stopped before it had an answer" }]);
+  });
+}
+
+function asJson(body) {
+  return { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+}
+
+async function respond(path, options) {
+  const response = await fetch(`api/${path}`, options);
+  if (response.ok) return response;
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  throw new Refusal(isJson ? (await response.json()).errors : [{ message: await response.text() }]);
+}
+
+async function reachable(exchange) {
+  try {
+    return await exchange();
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw new Refusal([{ message: "the server does not answer", help: "is `qspec serve` still running?" }]);
+  }
+}
+
+async function* jsonLines(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}

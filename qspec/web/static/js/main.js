@@ -1,0 +1,48 @@
+// Shows the view that the address names: `#/VIEW` or `#/VIEW/SUBJECT`.
+
+import { el, fill, waiting } from "./dom.js";
+import { gameView } from "./minesweeper/game.js";
+import { levelsView } from "./minesweeper/levels.js";
+import { refused } from "./problems.js";
+import { refereeView } from "./referee/view.js";
+import { setUpTheme } from "./theme.js";
+import { workbenchView } from "./workbench/view.js";
+
+// Each takes its subject and a signal that aborts when it is left, and gives an element.
+const VIEWS = {
+  minesweeper: (game, signal) => (game ? gameView(game, signal) : levelsView()),
+  workbench: workbenchView,
+  referee: refereeView,
+};
+
+const main = document.querySelector("main");
+let visit = null;
+
+async function navigate() {
+  const [, named, subject = ""] = location.hash.match(/^#\/(\w+)(?:\/(.*))?$/) ?? [];
+  const name = Object.hasOwn(VIEWS, named) ? named : "minesweeper";
+  const isFirst = !visit;
+  visit?.abort();
+  const { signal } = (visit = new AbortController());
+
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    if (link.ariaCurrent) document.title = `${link.textContent} · qspec studio`;
+  }
+  fill(main, waiting("Loading"));
+  const view = await VIEWS[name](decodeURIComponent(subject), signal).catch((error) =>
+    el(".card.dead-end", refused(error), el("a.button", { href: `#/${name}`, onclick: retry }, "Start afresh")),
+  );
+  if (signal.aborted) return;
+  fill(main, view);
+  if (!isFirst) main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function retry({ target }) {
+  if (target.hash === location.hash) navigate();
+}
+
+setUpTheme(document.getElementById("theme"));
+addEventListener("hashchange", navigate);
+navigate();

@@ -1,0 +1,203 @@
+import { get, post, Refusal } from "../api.js";
+import { button, download, el, fill, prose } from "../dom.js";
+import { capitalised } from "../format.js";
+import { catalogue } from "../specs.js";
+import { Board } from "./board.js";
+import { ending } from "./ending.js";
+import { gauges } from "./gauges.js";
+import { helpDialog } from "./help.js";
+import { keyed, Palette, pressByKey } from "./palette.js";
+import { latestGame, shelves, startGame, wins } from "./progress.js";
+import { effect, GOALS, kets, spell, TOOLS } from "./words.js";
+
+const UNDO = { action: "undo", cells: [] };
+
+export async function gameView(key, signal) {
+  const path = `games/${encodeURIComponent(key)}`;
+  const [{ level, position }, help, { specs }] = await Promise.all([get(path), get("gates"), catalogue()]);
+  const { course, levels } = shelves(specs);
+  const names = [...course, ...levels].map(({ name }) => name);
+  const isCustom = Object.keys(level.params).length > 0;
+  const next = !isCustom && names.includes(level.name) && names[names.indexOf(level.name) + 1];
+  const game = new Game(path, { ...level, isCustom, next }, position, help);
+  addEventListener("keydown", (event) => game.onKey(event), { signal });
+  latestGame.set(key);
+  return game.element;
+}
+
+class Game {
+  #path;
+  #level;
+  #position;
+  #before = null;
+  #firstCell = null;
+  #moment = null; // the field of the position that is laid open on the board, if any
+  #mostEntangled = 0;
+  #queue = Promise.resolve();
+  #board;
+  #palette;
+  #gauges = el("dl.figures.gauges");
+  #message = el(".message", { role: "status" });
+  #log = el("ol.log", { "aria-label": "Latest moves" });
+  #undo = keyed("", "Undo", "u", () => this.#play(UNDO));
+  #controls;
+
+  constructor(path, level, position, help) {
+    this.#path = path;
+    this.#level = level;
+    this.#board = new Board(position, {
+      onChoose: (cell) => this.#choose(cell),
+      onPin: (cell) => this.#play({ action: "pin", cells: [cell] }),
+    });
+    this.#palette = new Palette(position.gates, help, () => this.#hold(null));
+    const dialog = helpDialog(help);
+    const hint = keyed("", "Hint", "i", () => this.#hint());
+    this.#undo.hidden = position.gates.length === 0;
+    this.#controls = el(
+      ".controls",
+      this.#palette.element,
+      el(".actions", this.#undo, hint, keyed("", "Help", "?", () => dialog.showModal())),
+      position.goal === "sandbox" && this.#sandboxActions(),
+      this.#palette.help,
+    );
+    this.element = el(
+      ".game",
+      heading(level, position, () => this.#start(level.name, level.params)),
+      el("section.card.table", { "aria-label": "Position" }, this.#gauges, this.#board.element, this.#message),
+      el("section.card.side", { "aria-label": "Moves" }, this.#controls, this.#log),
+      dialog,
+    );
+    this.#hold(null);
+    this.#accept(position);
+  }
+
+  onKey(event) {
+    if (event.key === "Escape") this.#hold(null);
+    else if (event.key.startsWith("Arrow") && event.target.matches("body, main, .controls button")) this.#board.focus();
+    else pressByKey(this.element, event);
+  }
+
+  #sandboxActions() {
+    const states = keyed("", "Show states", "e", () => {
+      this.#moment = this.#moment ? null : "exposed";
+      states.ariaPressed = this.#moment !== null;
+      this.#showBoard();
+    });
+    states.ariaPressed = false;
+    return el(".actions", states, button("", "Download as a case", () => this.#download()));
+  }
+
+  #choose(cell) {
+    const { name: action, cells } = this.#palette.chosen;
+    if (this.#position.status !== "playing") return;
+    if (cells === 1) this.#play({ action, cells: [cell] });
+    else if (!this.#firstCell) this.#hold(cell);
+    else if (`${cell}` === `${this.#firstCell}`) this.#hold(null);
+    else this.#play({ action, cells: [this.#firstCell, cell] });
+  }
+
+  /** Keeps the first cell of a two-cell gate, or lets go of it, and says what to choose next. */
+  #hold(cell) {
+    if (this.#position && this.#position.status !== "playing") return;
+    const { name, cells } = this.#palette.chosen;
+    const [first, second] = name === "swap" ? ["one cell", "the other"] : ["the control", "the target"];
+    const wanted = cells === 1 ? "a cell" : cell ? second : first;
+    this.#firstCell = cell;
+    this.#board.mark("aria-selected", cell ? [cell] : []);
+    this.#say(".aside", `${TOOLS[name].symbol}: choose ${wanted}.`, cell && ` Escape lets go of ${cell.join(",")}.`);
+  }
+
+  #play(move) {
+    this.#firstCell = null;
+    this.#board.mark("aria-selected", []);
+    this.#inTurn(async () => {
+      const position = await post(`${this.#path}/moves`, { move: spell(move) });
+      const turn = position.recent.at(-1);
+      this.#say("", el("code", spell(turn)), " ", effect(turn));
+      this.#accept(position);
+      this.element.querySelector(".ending")?.focus();
+    });
+  }
+
+  #hint() {
+    this.#inTurn(async () => {
+      const { reason, move } = await get(`${this.#path}/hint`);
+      const follow = () => {
+        this.#board.focus(move.cells[0]);
+        this.#play(move);
+      };
+      this.#board.mark("data-hinted", move?.cells ?? []);
+      this.#say(".hint", el("span", kets(reason)), move && keyed("", `Play ${spell(move)}`, "a", follow));
+    });
+  }
+
+  #download() {
+    this.#inTurn(async () => download("played.yaml", (await get(`${this.#path}/case`)).text));
+  }
+
+  #start(name, params) {
+    this.#inTurn(() => startGame(name, params));
+  }
+
+  /** Requests go one at a time, so quick clicks are played in order. */
+  #inTurn(request) {
+    this.#queue = this.#queue.then(request).catch((error) => {
+      if (!(error instanceof Refusal)) return reportError(error);
+      this.#say(".refusal", el("span", prose(`${capitalised(error.message)}.`)));
+    });
+  }
+
+  #say(tone, ...words) {
+    fill(this.#message, el(`p${tone}`, words));
+  }
+
+  #accept(position) {
+    [this.#before, this.#position] = [this.#position, position];
+    this.#mostEntangled = Math.max(this.#mostEntangled, position.entangled_cells);
+    this.#undo.ariaDisabled = !position.can_undo;
+    this.#board.mark("data-hinted", []);
+    this.#board.mark("data-latest", position.recent.at(-1)?.cells ?? []);
+    fill(this.#gauges, gauges(position, this.#before, this.#mostEntangled));
+    fill(this.#log, position.recent.toReversed().map((turn) => el("li", el("code", spell(turn)), el("span", effect(turn)))));
+    if (position.status !== "playing") this.#finish();
+    this.#showBoard();
+  }
+
+  #finish() {
+    const { name, params, next, isCustom } = this.#level;
+    const isWon = this.#position.status === "won";
+    if (isWon && !isCustom) wins.add(name);
+    this.#moment = "opening";
+    this.#say(".aside", "A ket is a cell's own state. Cells with the same letter are entangled.");
+    const onMoment = (moment) => {
+      this.#moment = moment;
+      this.#showBoard();
+    };
+    fill(
+      this.#controls,
+      ending(this.#position, {
+        onMoment,
+        onDownload: () => this.#download(),
+        onAgain: () => this.#start(name, params),
+        onNext: isWon && next && (() => this.#start(next)),
+      }),
+    );
+  }
+
+  #showBoard() {
+    this.#board.show(this.#position, this.#before, this.#position[this.#moment]);
+  }
+}
+
+function heading({ title, description, isCustom, edited }, { goal }, onRestart) {
+  return el(
+    "header.intro",
+    el(
+      "div",
+      el("h1", isCustom ? "Custom game" : title, " ", el("span.goal", GOALS[goal])),
+      !isCustom && description && el("p.lead", prose(kets(description))),
+      edited && el("p.notice", "With your edits from the workbench."),
+    ),
+    el(".actions", el("a.button", { href: "#/minesweeper" }, "All levels"), button("", "New game", onRestart)),
+  );
+}

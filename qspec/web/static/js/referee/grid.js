@@ -1,0 +1,23 @@
+import { el } from "../dom.js";
+
+const MOST_ROOMY = 5;
+
+/** A table of the pairs of questions. `cell(pair)` is where a pair's news goes. */
+export function questionGrid({ players, pairs }, label) {
+  const [down, across] = players.map(({ questions }) => questions);
+  const cells = new Map(pairs.map(({ asked }) => [`${asked}`, el("td")]));
+  const unasked = () => el("td.unasked", el("span.unseen", "never asked"));
+  const table = el(
+    Math.max(down.length, across.length) > MOST_ROOMY ? "table.pairs.dense" : "table.pairs",
+    { "aria-label": label },
+    el("tr", el("th"), across.map((question) => el("th", { scope: "col" }, el("span", question.label)))),
+    down.map((question, row) =>
+      el(
+        "tr",
+        el("th", { scope: "row" }, question.label),
+        across.map((_, column) => cells.get(`${[row, column]}`) ?? unasked()),
+      ),
+    ),
+  );
+  return { element: el(".scroller", table), cell: ({ asked }) => cells.get(`${asked}`) };
+}

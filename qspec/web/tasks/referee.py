@@ -1,0 +1,146 @@
+"""A two-player game as tables that the page can score, and rounds of its own strategy."""
+
+import math
+import random
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from qspec import api
+from qspec.backends import registry
+from qspec.backends.base import Progress
+from qspec.backends.counts import Counts
+from qspec.classical.value import best_classical
+from qspec.compiler.plan import Plan, Trial
+from qspec.compiler.rules import Rules, Seat
+from qspec.diagnostics import LimitError, SpecError
+from qspec.expr.columns import at
+from qspec.expr.evaluator import unpack
+from qspec.expr.rows import RowEvaluator
+from qspec.expr.values import Value, show
+from qspec.web import limits
+from qspec.web.replies import Json
+from qspec.web.shelf import Shelf
+from qspec.web.tasks.base import SpecTask, on_this_machine
+
+_SECONDS_TO_SEARCH = 5
+
+
+class Tabulate(SpecTask):
+    """Weights are integers, as text, so that the page can add them exactly."""
+
+    def perform(self, shelf: Shelf, progress: Progress) -> Json:
+        plan = api.compile(self.load(shelf), optimize=False)
+        rules = _playable_rules(plan)
+        denominator = math.lcm(*(weight.denominator for weight in rules.questions.values()))
+        return {
+            "title": plan.spec.title,
+            "description": plan.spec.description,
+            "win": rules.game.win.span.text,
+            "has_strategy": rules.game.has_strategy,
+            "players": list(map(_player, rules.seats)),
+            "pairs": [
+                {
+                    "asked": asked,
+                    "weight": str(weight * denominator),
+                    "wins": "".join(np.where(rules.wins(asked).ravel(), "1", "0")),
+                }
+                for asked, weight in rules.questions.items()
+            ],
+            "best": _best(rules),
+        }
+
+
+class Rounds(SpecTask):
+    """The referee draws each round's questions, and a shot of their circuit gives the answers."""
+
+    backend: str = "auto"
+    seed: int | None = None
+
+    def perform(self, shelf: Shelf, progress: Progress) -> list[Json]:
+        plan = api.compile(self.load(shelf))
+        rules = _playable_rules(plan)
+        if not plan.trials:
+            raise SpecError("this game has no strategy to play", help="add `strategy`")
+        chance = random.Random(secrets.randbits(64) if self.seed is None else self.seed)
+        trials = dict(zip(rules.questions, plan.trials, strict=True))
+        weights = list(map(float, rules.questions.values()))
+        drawn = chance.choices(list(trials), weights, k=limits.REFEREE_ROUNDS)
+        times_asked = Counter(drawn)
+        circuits = [trials[asked].circuit for asked in times_asked]
+        backend = registry.choose(on_this_machine(self.backend), circuits)
+        if not backend.default_shots:
+            raise SpecError(f"`{backend.name}` takes no shots to show", help="choose `auto`")
+        executions = backend.run(
+            circuits,
+            shots=max(times_asked.values()),
+            seed=chance.getrandbits(32),
+            progress=progress,
+        )
+        shots = {
+            asked: _scored_shots(rules, trials[asked], ran.counts, chance)
+            for asked, ran in zip(times_asked, executions, strict=True)
+        }
+        return [{"asked": asked, **next(shots[asked])} for asked in drawn]
+
+
+def _playable_rules(plan: Plan) -> Rules:
+    rules = plan.scoring.rules
+    if not rules or len(rules.seats) != 2:
+        raise SpecError("the referee takes only games of two players", help="choose another spec")
+    sizes = [list(map(len, seat.answers)) for seat in rules.seats]
+    if (
+        max(map(len, sizes)) > limits.REFEREE_QUESTIONS
+        or max(map(max, sizes)) > limits.REFEREE_ANSWERS
+        or math.prod(map(sum, sizes)) > limits.REFEREE_TABLE
+    ):
+        raise LimitError(
+            f"this game is too large to fill in: the limits are {limits.REFEREE_QUESTIONS} "
+            f"questions a player, {limits.REFEREE_ANSWERS:,} answers a question and "
+            f"{limits.REFEREE_TABLE:,} combinations",
+            help="lower the params that size it, in the workbench",
+        )
+    return rules
+
+
+def _player(seat: Seat) -> Json:
+    def label(question: Value) -> str:
+        named = unpack(seat.player.question.target, question)
+        return ", ".join(f"{name}={show(value)}" for name, value in named.items())
+
+    return {
+        "name": seat.name,
+        "answer": ", ".join(seat.player.answer.names),
+        "questions": [
+            {"label": label(question), "answers": list(map(show, answers))}
+            for question, answers in zip(seat.questions, seat.answers, strict=True)
+        ],
+    }
+
+
+def _best(rules: Rules) -> Json | None:
+    try:
+        best = best_classical(rules, seconds=_SECONDS_TO_SEARCH)
+    except SpecError:  # too large to search, but not to play
+        return None
+    return {
+        "answers": best.answers,
+        "value": str(best.lower),
+        "bound": str(best.upper),
+        "bound_share": float(best.upper),
+    }
+
+
+def _scored_shots(
+    rules: Rules, trial: Trial, counts: Counts, chance: random.Random
+) -> Iterator[Json]:
+    """Counts forget the order of their shots, and any order is as likely as any other."""
+    shots = [row for rows, tallies in counts.chunks() for row in np.repeat(rows, tallies, axis=0)]
+    chance.shuffle(shots)
+    evaluator = RowEvaluator(np.array(shots), trial.circuit.outcome_bits)
+    wins = evaluator.holds(rules.game.win, trial.scope)
+    columns = [evaluator.resolve(answer) for answer in trial.answers]
+    for shot, won in enumerate(wins.tolist()):
+        yield {"answers": [show(at(column, shot)) for column in columns], "won": won}

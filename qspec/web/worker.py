@@ -1,0 +1,66 @@
+"""A worker process: reads a task from each line of input, and writes its progress and result."""
+
+import json
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import TextIO
+
+from pydantic import ValidationError
+
+from qspec.diagnostics import QspecError
+from qspec.web.replies import Json, failure
+from qspec.web.shelf import Shelf
+from qspec.web.tasks import catalogue, levels, referee, workbench
+from qspec.web.tasks.base import Task
+
+TASKS: dict[str, type[Task]] = {
+    "catalogue": catalogue.Catalogue,
+    "check": workbench.Check,
+    "draw": workbench.Draw,
+    "run": workbench.Run,
+    "validate": workbench.Validate,
+    "rules": referee.Tabulate,
+    "rounds": referee.Rounds,
+    "deal": levels.Deal,
+}
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class _Channel:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._last_report = 0.0
+
+    def send(self, message: Json) -> None:
+        print(json.dumps(message), file=self._stream, flush=True)
+
+    def report_progress(self, done: float) -> None:
+        if time.monotonic() - self._last_report > _SECONDS_BETWEEN_REPORTS:
+            self._last_report = time.monotonic()
+            self.send({"progress": done})
+
+
+def main(folder: Path) -> None:
+    shelf, channel = Shelf(folder), _Channel(os.fdopen(os.dup(1), "w"))
+    os.dup2(2, 1)  # what a library prints must not reach the channel
+    threading.Thread(target=_end_with_the_server, args=[os.getppid()], daemon=True).start()
+    for request in map(json.loads, sys.stdin):
+        try:
+            task = TASKS[request["task"]].model_validate_json(request["arguments"])
+            channel.send({"result": task.perform(shelf, channel.report_progress)})
+        except (QspecError, ValidationError) as error:
+            channel.send(failure(error))
+
+
+def _end_with_the_server(server: int) -> None:
+    """A server that was killed can no longer hold its workers to their limits."""
+    while os.getppid() == server:
+        time.sleep(1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
