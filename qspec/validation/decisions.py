@@ -10,6 +10,7 @@ shots. That is the dividing line, and it is below r whenever r is over 1/2.
 """
 
 import math
+import sys
 from typing import Literal, NamedTuple, TypeAlias
 
 from qspec.judge.statistics import divergence, mean_interval
@@ -37,9 +38,14 @@ def noiseless_shots(false_accept: float, alpha: float) -> int:
 
 
 def noisy_shots(false_accept: float, alpha: float) -> int:
-    """Enough shots to place a valid input above the line on a good device, with room for luck."""
+    """Enough to tell both kinds of input from the line on a good device.
+
+    Four times the shots halve each interval, which leaves room for the reference's.
+    """
     line = dividing_line(false_accept, _PLANNED_RATE)
-    return math.ceil(4 * math.log(2 / alpha) / max(divergence(_PLANNED_RATE, line), 1e-18))
+    invalid_rate = false_accept * _PLANNED_RATE + (1 - false_accept) * (1 - _PLANNED_RATE)
+    nearest = min(divergence(_PLANNED_RATE, line), divergence(invalid_rate, line))
+    return math.ceil(4 * math.log(2 / alpha) / max(nearest, sys.float_info.epsilon))
 
 
 def dividing_line(false_accept: float, valid_rate: float) -> float:
