@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
     from qspec.judge.report import Report
     from qspec.spec.model import Spec
+    from qspec.validation.report import Validation
+    from qspec.validation.validator import validate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,12 +24,14 @@ __all__ = [
     "Report",
     "Spec",
     "SpecError",
+    "Validation",
     "check",
     "compile",
     "export",
     "load",
     "loads",
     "run",
+    "validate",
 ]
 
 _HOMES = {
@@ -35,6 +39,8 @@ _HOMES = {
     "Plan": "compiler.plan",
     "Report": "judge.report",
     "Spec": "spec.model",
+    "Validation": "validation.report",
+    "validate": "validation.validator",
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from qspec.circuits.clifford import stim_name
 from qspec.circuits.oracles import oracle_gates
@@ -35,10 +36,12 @@ def _oracle_cost(op: Oracle) -> int:
 
 @lru_cache(maxsize=4096)
 def _synthesised_cost(op: Gate | Unitary) -> int:
-    from qiskit import transpile  # a Stim run never gets here
+    from qspec.backends.qiskit_circuits import to_qiskit  # a Stim run never gets here
 
-    from qspec.backends.qiskit_circuits import to_qiskit
+    return _defined_cost(to_qiskit(Circuit((Register("q", qubits_of(op)),), (), (op,))))
 
-    alone = to_qiskit(Circuit((Register("q", qubits_of(op)),), (), (op,)))
-    native = transpile(alone, basis_gates=["cx", "u"], optimization_level=0)
-    return int(native.count_ops().get("cx", 0))
+
+def _defined_cost(circuit: Any) -> int:
+    """Follows Qiskit's definitions, which spares the second that its transpiler takes to load."""
+    wide = [entry.operation for entry in circuit.data if len(entry.qubits) > 1]
+    return sum(1 if gate.name == "cx" else _defined_cost(gate.definition) for gate in wide)

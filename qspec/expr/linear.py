@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 from qspec.diagnostics import LimitError, SpecError
@@ -71,11 +71,19 @@ class _LinearEvaluator(SymbolicEvaluator):
         otherwise: Callable[[Scope], Value],
         scope: Scope,
     ) -> Value:
-        if is_unknown(condition):
+        if not is_unknown(condition):
+            return super().choose(condition, then, otherwise, scope)
+        # In `bit and 1`, an arm is the condition itself, whose value there is known.
+        bit, arms = _bit(condition), (otherwise(scope), then(scope))
+        low, high = (k if arm is condition else single(arm) for k, arm in enumerate(arms))
+        if not (isinstance(low, int) and isinstance(high, int)):
             raise _not_linear()
-        return super().choose(condition, then, otherwise, scope)
+        chosen = self.combine("+", self.combine("*", bit, high - low), low)
+        return replace(chosen, is_bit={low, high} <= {0, 1})
 
     def apply_to_unknown(self, name: str, arguments: Sequence[Value]) -> Value:
+        if name == "int" and len(arguments) == 1:
+            return _affine(arguments[0])
         if name != "parity" or len(arguments) != 1:
             raise _not_linear()
         items = arguments[0] if isinstance(arguments[0], tuple) else arguments

@@ -34,6 +34,7 @@ _REMEDIES = {
         "a ket is written like `|01>`, `|+>` or `|->`, and is scaled with `*`; for or, write `or`"
     ),
     r"[!~]": "write `not`",
+    r"=\s*measure": "write `measure q -> m`",
     r"=": "write `==` to compare",
     r"is\b": "write `==` or `!=`, as in `found == none`",
     r";": "write one step to a line, without `;`",
@@ -118,11 +119,13 @@ def _syntax_error(start: str, text: str, error: UnexpectedInput, builder: _Build
         return SpecError(f"this {start} ends too soon", builder.span(max(0, end - 1), end), remedy)
     position = error.pos_in_stream or 0
     found = str(token or text[position])
+    is_bare_operand = start == "step" and found.isidentifier() and text.count("(") == 0
+    otherwise = "separate operands with commas" if is_bare_operand else _EXAMPLES[start]
     remedies = (fix for sign, fix in _REMEDIES.items() if re.match(sign, text[position:]))
     return SpecError(
         f"unexpected `{found}` in this {start}",
         builder.span(position, position + len(found)),
-        next(remedies, _EXAMPLES[start]),
+        next(remedies, otherwise),
     )
 
 

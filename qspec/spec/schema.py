@@ -105,6 +105,8 @@ def _explain(error: Any, document: Entries) -> tuple[str, Span, str | None]:
             return f"{subject} needs {listing(missing)}", value.span if in_list else span, advice
         case "enum":
             return f"`{key}` cannot be `{value}`", span, suggest(str(value), error.validator_value)
+        case "type" if value is None:
+            return f"`{key}` has an empty value", span, "fill it in or remove it"
         case "type":
             kinds = error.validator_value
             names = [
@@ -119,7 +121,7 @@ def _explain(error: Any, document: Entries) -> tuple[str, Span, str | None]:
                 advice = "if this is one expression or text, put the whole of it in quotes"
             shapes: dict[type, str] = {Items: "a list", Entries: "keys with values"}
             found = f"`{value}`" if isinstance(value, Text) else shapes.get(type(value))
-            return f"`{key}` takes {wanted}, not {found or 'an empty value'}", span, advice
+            return f"`{key}` takes {wanted}, not {found}", span, advice
         case "minItems" | "minProperties":
             return f"`{key}` has too few entries", span, advice
         case "maxItems" | "maxProperties":

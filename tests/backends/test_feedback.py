@@ -67,3 +67,9 @@ def test_pauli_feedback_needs_no_branches():
 def test_a_long_repeat_has_one_branch_for_each_try():
     loop = {"repeat": ["reset q", "h q", "measure q -> m"], "until": "m", "at_most": 200}
     assert distribution(puzzle([loop], 1), "stim") == {"1": 10_000}
+
+
+def test_a_partly_measured_register_can_be_read_where_it_is_measured():
+    registers = {"q": {"qubits": 2}, "c": {"bits": 3}}
+    spec = puzzle(["x q", "measure q -> c[:2]"], registers=registers, expect="P(c[1]) == 1")
+    assert qspec.run(spec).verdict == "pass"

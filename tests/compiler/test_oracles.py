@@ -115,6 +115,7 @@ def test_a_number_is_written_in_binary():
         ("not parity(v)", 5001),
         ("v[0] xor v[-1] xor v[0]", 1),
         ("sum(k * bit for k, bit in enumerate(v)) % 2", 2500),
+        ("sum(int(v[k]) and k < 10 for k in range(5000)) % 2", 10),
         ("parity(v[:2500] xor v[2500:])", 5000),
     ],
 )
