@@ -8,7 +8,7 @@ from typing import NamedTuple
 MOST_CHARACTERS = 1_000
 
 _SPREADSHEET_TEXT = re.compile(r"""^(?:'(.*?)'?|="(.*)")$""")
-_SPREADSHEET_NUMBER = re.compile(
+SPREADSHEET_NUMBER = re.compile(
     r"(?P<rounded>\d[.,]\d+[Ee]\+?\d{1,3}|\d[Ee]\+\d{1,3})"
     r"|(?P<formatted>\d{6,}[.,]00?|\d{1,3}(,\d{3}){2,}(\.00?)?)"
 )
@@ -48,7 +48,7 @@ def problem_with(tidied: str) -> str | None:
         return f"longer than the limit of {MOST_CHARACTERS:,} characters"
     if "\N{REPLACEMENT CHARACTER}" in tidied:
         return "some characters are unreadable; save the file with the encoding UTF-8"
-    if not tidied.isdigit() and (number := _SPREADSHEET_NUMBER.fullmatch(tidied)):
+    if not tidied.isdigit() and (number := SPREADSHEET_NUMBER.fullmatch(tidied)):
         harm = "in scientific notation, losing digits" if number["rounded"] else "with separators"
         return (
             f"a spreadsheet has turned this code into a number {harm}; "

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from qspec.diagnostics import LimitError, SpecError, listing, plural, suggest
-from qspec.validation.entries import Entry, tidy
+from qspec.validation.entries import SPREADSHEET_NUMBER, Entry, tidy
 
 MOST_BYTES = 100_000_000
 MOST_LINES = 1_000_000
@@ -24,6 +24,10 @@ class _Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    def places_of(self, header: str) -> list[int]:
+        wanted = tidy(header).casefold()
+        return [k for k, cell in enumerate(self.cells) if cell and tidy(cell).casefold() == wanted]
 
 
 def read_text(file: BinaryIO, name: str) -> str:
@@ -42,7 +46,7 @@ def read_entries(text: str, *, name: str = "the text", column: str | None = None
     if len(lines) > MOST_LINES:
         raise LimitError(f"`{name}` is over the limit of {MOST_LINES:,} lines", help="split it")
     sample = {mark: list(islice(_rows(lines, mark), _LINES_SAMPLED)) for mark in _DELIMITERS}
-    delimiter = max(sample, key=lambda mark: _regularity(sample[mark]))
+    delimiter = max(sample, key=lambda mark: _fitness(sample[mark], column))
     if not sample[delimiter]:
         return []
     if column is None:
@@ -64,7 +68,8 @@ def _rows(
     """The rows that are not blank. A stray quote spoils no line but its own."""
     while start < len(lines):
         line, used = lines[start], 1
-        cells = line.split(delimiter)
+        is_one_number = delimiter == "," and SPREADSHEET_NUMBER.fullmatch(line.strip())
+        cells = [line] if is_one_number else line.split(delimiter)
         if '"' in line:
             following = map(lines.__getitem__, range(start, len(lines)))
             reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -85,10 +90,11 @@ def _usual_width(rows: Sequence[_Row]) -> int:
     return max(widths, key=widths.count, default=0)
 
 
-def _regularity(rows: Sequence[_Row]) -> tuple[int, int]:
-    """How well a delimiter splits rows: into the same number of cells, and then into many."""
+def _fitness(rows: Sequence[_Row], column: str | None) -> tuple[bool, int, int]:
+    """A delimiter should set the header apart, and split rows into equally many cells."""
     width = _usual_width(rows)
-    return sum(len(row.cells) == width > 1 for row in rows), width
+    has_header = column is not None and any(row.places_of(column) for row in rows)
+    return has_header, sum(len(row.cells) == width > 1 for row in rows), width
 
 
 def _listed(
@@ -115,11 +121,6 @@ def _listed(
 
 def _find_column(sample: Sequence[_Row], column: str, name: str) -> tuple[_Row | None, int]:
     """The header's row, if the column has one, and the column's place."""
-
-    def places(row: _Row) -> list[int]:
-        wanted = tidy(column).casefold()
-        return [k for k, cell in enumerate(row.cells) if cell and tidy(cell).casefold() == wanted]
-
     width = _usual_width(sample)
     if column.isdecimal() and len(column) < 4:
         if not 1 <= int(column) <= width:
@@ -127,22 +128,24 @@ def _find_column(sample: Sequence[_Row], column: str, name: str) -> tuple[_Row |
             raise SpecError(f"`{name}` has no column {column}", help=remedy)
         return None, int(column) - 1
     # A title above the header may hold the same word, but fills fewer cells.
-    header = max(filter(places, sample), key=lambda row: len(row.filled), default=None)
+    headers = (row for row in sample if row.places_of(column))
+    header = max(headers, key=lambda row: len(row.filled), default=None)
     if header is None:
         likely = max(sample[:10], key=lambda row: len(row.filled))
         raise SpecError(f"`{name}` has no column `{column}`", help=suggest(column, likely.filled))
-    if len(places(header)) > 1:
-        numbers = " or ".join(f"`--column {place + 1}`" for place in places(header))
+    places = header.places_of(column)
+    if len(places) > 1:
+        numbers = " or ".join(f"`--column {place + 1}`" for place in places)
         raise SpecError(
             f"line {header.line} of `{name}` has several columns called `{column}`",
             help=f"choose one with {numbers}",
         )
-    return header, places(header)[0]
+    return header, places[0]
 
 
 def _cell(row: _Row, place: int, width: int) -> Entry:
     text = row.cells[place] if place < len(row.cells) else ""
-    if place >= len(row.cells) or (place and any(row.cells[width:])):
+    if place >= len(row.cells) or ((place or width == 1) and any(row.cells[width:])):
         problem = f"this row has {plural(len(row.cells), 'cell')}, where others have {width}"
         return Entry(text, row.line, problem)
     return Entry(text, row.line)

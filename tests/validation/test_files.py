@@ -63,6 +63,7 @@ TABLES = {
     "title row": f"Stock, spring\n\ntitle;isbn\na;{A}\n;\nb;{B}\nc;{C}",
     "title that is the header's word": f"ISBN;\ntitle;isbn\na;{A}\nb;{B}\nc;{C}",
     "title over one column": f"Stock, spring\nisbn\n{A}\n{B}\n{C}",
+    "title and prices with commas": f"Stock, May\nisbn;price\n{A};1,50\n{B};2,50\n{C};3,50",
     "separator line": f"sep=;\ntitle;isbn\na;{A}\nb;{B}\nc;{C}",
     "quotes": f'"title", "isbn"\n"a, ""b""", "{A}"\n"two\nlines",{B}\n12" single,{C}',
     "quote never closed": f'title,isbn\n"a,{A}\nb,{B}\n"c",{C}',
@@ -83,6 +84,11 @@ def test_a_single_column_needs_no_option(text):
     assert texts(text) == CODES
 
 
+def test_a_decimal_comma_does_not_split_a_rounded_code():
+    rounded = ["9,78149E+12", "9,78047E+12"]
+    assert texts("\n".join(rounded)) == texts("\n".join(["isbn", *rounded]), "isbn") == rounded
+
+
 def test_a_column_by_number():
     assert texts(f"a,{A}\nb,{B}\nc,{C}", "2") == CODES
 
@@ -92,6 +98,7 @@ def test_a_row_of_the_wrong_shape_is_reported_with_its_line():
     assert texts(text, "isbn") == [A, None, None, C]
     assert [entry.line for entry in read_entries(text, column="isbn")] == [2, 3, 5, 6]
     assert texts(f"{A}\n{B},{B}\n{C}") == [A, None, C]
+    assert texts(f"isbn\n{A}\n{B},{B}\n{C}", "isbn") == [A, None, C]
 
 
 @pytest.mark.parametrize(
