@@ -97,6 +97,14 @@ def run(
     ).execute(progress)
 
 
+def resume(run: str | None = None) -> Report:
+    """Wait for a recorded hardware run, given by its id or a job's, and judge it."""
+    from qspec.backends.ibm import records
+    from qspec.hardware import resuming
+
+    return resuming.judge(resuming.fetch(records.find(run)))
+
+
 def export(plan: Plan, *, to: str, folder: str | Path) -> list[Path]:
     """Write a plan's programs for `qiskit`, `stim`, `qasm3` or `qpy`, and their manifest."""
     from qspec.exporting import programs  # a run never needs it

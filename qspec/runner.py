@@ -59,6 +59,13 @@ class Run:
         return _circuits(self.plans)
 
     @property
+    def labels(self) -> list[str]:
+        """A name for each circuit."""
+        prefixes = [f"{plan.case}: " if len(self.plans) > 1 else "" for plan in self.plans]
+        pairs = zip(prefixes, self.plans, strict=True)
+        return [prefix + trial.label for prefix, plan in pairs for trial in plan.trials]
+
+    @property
     def request(self) -> Request | None:
         """What a job record keeps, so that `qspec resume` can judge this run."""
         if not registry.is_hardware(self.backend.name):

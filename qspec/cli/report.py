@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
+from typing import NoReturn
 
+import typer
 from rich.console import RenderableType
 from rich.text import Text
 
-from qspec.cli.terminal import console, plain, table
+from qspec.cli.terminal import Exit, console, plain, print_json, table
 from qspec.diagnostics import plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import show
@@ -28,6 +31,21 @@ STYLES = {
 }
 _MOST_QUESTIONS = 36
 _BAR_WIDTH = 24
+
+
+def conclude(report: Report, *, as_json: bool, save: Path | None) -> NoReturn:
+    """Keep the report if asked, print it even if that fails, and exit with its verdict."""
+    try:
+        if save:
+            from qspec.hardware.saved_runs import save_run
+
+            save_run(report, save)
+    finally:
+        if as_json:
+            print_json(report.to_json())
+        else:
+            print_report(report)
+    raise typer.Exit(Exit.of(report.verdict))
 
 
 def print_report(report: Report) -> None:

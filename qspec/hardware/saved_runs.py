@@ -1,5 +1,6 @@
 """A saved run: a report, with what is needed to trace it to its spec, libraries and jobs."""
 
+import base64
 import json
 import platform
 from importlib.metadata import version
@@ -22,4 +23,7 @@ def save_run(report: Report, path: str | Path) -> Path:
         },
         "sources": [{"name": source.name, "text": source.text} for source in report.sources],
     }
+    for entry, circuit in zip(document["circuits"], report.circuits, strict=True):
+        if circuit.provenance:  # only on hardware can the order of shots tell anything
+            entry["sequence"] = base64.b64encode(circuit.provenance.sequence.tobytes()).decode()
     return write_file(Path(path), json.dumps(document, indent=2, allow_nan=False).encode() + b"\n")

@@ -77,13 +77,17 @@ class Chip:
         """A routed circuit in the device's own gates. No qubit moves."""
         placed = QuantumCircuit(QuantumRegister(self.target.num_qubits, "q"), *circuit.cregs)
         placed.compose(circuit, layout, inplace=True)
-        return self._translator.run(placed)
+        # Level 2 can save two-qubit gates. Where it saves none, it tends to add pulses.
+        levels = {1, self.level if edges_of(circuit) else 1}
+        natives = [self._translators[level].run(placed) for level in sorted(levels)]
+        return min(natives, key=lambda native: (uses_of(native).total(), native.size()))
 
     @cached_property
-    def _translator(self) -> PassManager:
-        stages = preset(self.level, target=self.target, seed_transpiler=SEED)
-        stages.init = stages.layout = stages.routing = stages.scheduling = None
-        return stages
+    def _translators(self) -> dict[int, PassManager]:
+        by_level = {k: preset(k, target=self.target, seed_transpiler=SEED) for k in {1, self.level}}
+        for stages in by_level.values():
+            stages.init = stages.layout = stages.routing = stages.scheduling = None
+        return by_level
 
     @cached_property
     def _outline(self) -> Target:
@@ -101,7 +105,7 @@ class Chip:
         return outline
 
     def _errors(self, name: str) -> dict[tuple[int, ...], float]:
-        known = self.target[name] if name in self.target else {}
+        known = self.target.get(name) or {}
         return {qubits: (facts and facts.error) or 0.0 for qubits, facts in known.items() if qubits}
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 
 def fake_names() -> list[str]:
-    return sorted(f"fake_{path.parent.name}" for path in _folder().glob("*/props_*.json"))
+    return sorted({f"fake_{path.parent.name}" for path in _folder().glob("*/props_*.json")})
 
 
 def read_snapshot(fake: str, part: str) -> Any:

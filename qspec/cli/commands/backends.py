@@ -1,10 +1,41 @@
+from typing import Annotated
+
+from typer import Option
+
+from qspec.backends.devices.snapshots import fake_names, read_snapshot
 from qspec.backends.registry import DESCRIPTIONS
-from qspec.cli.terminal import console, table
+from qspec.cli import options
+from qspec.cli.terminal import console, plain, table
 
 
-def command() -> None:
+def command(
+    *,
+    online: Annotated[
+        bool, Option("--online", help="Ask IBM which devices your account can use.")
+    ] = False,
+    instance: options.Instance = None,
+) -> None:
     """List the backends that can be used here."""
+    out = console()
+    if online or instance:
+        from qspec.backends.ibm.account import Account
+        from qspec.backends.ibm.advice import unlisted
+
+        if not (devices := Account(instance=instance).devices()):
+            raise unlisted("ibm", devices)
+        live = table("backend", "now")
+        for device in devices:
+            live.add_row(plain(device.name), plain(str(device)))
+        out.print(live)
+        return
     listed = table("backend", "what it does")
     for name, description in DESCRIPTIONS.items():
         listed.add_row(name, description)
-    console().print(listed)
+    by_size: dict[int, list[str]] = {}
+    for name in fake_names():
+        by_size.setdefault(read_snapshot(name, "conf")["n_qubits"], []).append(name)
+    fakes = table(">qubits", "fakes")
+    for size, names in sorted(by_size.items(), reverse=True):
+        fakes.add_row(str(size), " ".join(names))
+    for block in (listed, "", fakes, "", "`qspec backends --online` lists your IBM devices."):
+        out.print(block)

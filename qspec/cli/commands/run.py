@@ -1,13 +1,10 @@
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
 from qspec import api
+from qspec.backends.base import DeviceOptions
 from qspec.cli import options
-from qspec.cli.report import print_report
-from qspec.cli.terminal import Exit, print_json, progress_bar
-from qspec.runner import DEFAULT_ALPHA
+from qspec.cli.report import conclude
+from qspec.cli.terminal import progress_bar
+from qspec.diagnostics import SpecError
+from qspec.runner import DEFAULT_ALPHA, Run
 
 
 def command(
@@ -23,31 +20,39 @@ def command(
     alpha: options.Alpha = DEFAULT_ALPHA,
     optimize: options.Optimize = True,
     as_json: options.AsJson = False,
-    save: Annotated[
-        Path | None, typer.Option("--save", metavar="FILE", help="Keep the run.")
-    ] = None,
+    save: options.SaveTo = None,
+    instance: options.Instance = None,
+    decoupling: options.Decoupling = False,
+    twirling: options.Twirling = False,
+    dry_run: options.DryRun = False,
+    wait: options.Wait = True,
 ) -> None:
     """Compile a spec, run it, and judge its claims."""
-    with progress_bar("Running") as progress:
-        report = api.run(
-            spec,
-            backend=backend,
-            shots=shots,
-            seed=seed,
-            draws=draws,
-            alpha=alpha,
-            noise=noise,
-            params=options.parse_settings(settings),
-            case=case,
-            optimize=optimize,
-            progress=progress,
-        )
-    if as_json:
-        print_json(report.to_json())
-    else:
-        print_report(report)
-    if save:
-        from qspec.hardware.saved_runs import save_run
+    if save and not wait:
+        raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
+    params = options.parse_settings(settings)
+    run = Run.prepare(
+        api.plans_for(spec, params=params, case=case, optimize=optimize),
+        backend=backend,
+        shots=shots,
+        seed=seed,
+        alpha=alpha,
+        noise=noise,
+        draws=draws,
+        device=DeviceOptions(decoupling, twirling, instance, optimize),
+    )
+    if dry_run or not wait:
+        from qspec.cli.devices import stop_short
 
-        save_run(report, save)
-    raise typer.Exit(Exit.of(report.verdict))
+        stop_short(
+            run.backend,
+            run.request,
+            run.circuits,
+            run.labels,
+            shots=run.shots or 0,
+            dry_run=dry_run,
+            as_json=as_json,
+        )
+    with progress_bar("Running") as progress:
+        report = run.execute(progress)
+    conclude(report, as_json=as_json, save=save)

@@ -1,0 +1,243 @@
+"""The record of a hardware run: one JSON file, written before any job is sent and at each change.
+
+It holds all that another process needs to send, find, fetch and read the jobs, and no credential.
+`schemas/record.schema.json` describes it.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from filelock import FileLock
+from jsonschema import Draft202012Validator
+from platformdirs import user_data_path
+
+import qspec
+from qspec.backends.base import Execution, Footprint, Provenance, Request
+from qspec.backends.counts import Counts
+from qspec.backends.devices.reading import Reading
+from qspec.diagnostics import Diagnostic, SpecError, suggest
+from qspec.files import write_file
+from qspec.ir import BitRows
+from qspec.spec.library import SCHEMAS, decode
+
+FORMAT = 1
+
+State = Literal["unsent", "sending", "queued", "running", "empty", "failed", "cancelled", "done"]
+UNDER_WAY: tuple[State, ...] = ("unsent", "sending", "queued", "running")
+FRUITLESS: tuple[State, ...] = ("empty", "failed", "cancelled")
+
+
+class Instance(NamedTuple):
+    name: str
+    crn: str
+    plan: str
+
+
+@dataclass
+class Job:
+    circuits: list[int]  # places in the record's circuits
+    shots: int
+    program: str  # the circuits as sent: QPY, compressed, in base64
+    tag: str = field(default_factory=lambda: f"qspec-{secrets.token_hex(16)}")
+    state: State = "unsent"
+    id: str | None = None
+    note: str = ""  # why it is fruitless
+    bits: list[str] = field(default_factory=list)  # for each circuit, as `encode_bits` gives them
+
+    @property
+    def executions(self) -> int:
+        return len(self.circuits) * self.shots
+
+
+@dataclass
+class Record:
+    device: str
+    instance: Instance
+    shots: int  # for each circuit, over all jobs
+    decoupling: bool
+    twirling: bool
+    request: Request | None
+    readings: list[Reading]
+    footprints: list[Footprint]
+    jobs: list[Job]
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
+    written_by: str = qspec.__version__
+
+    @property
+    def state(self) -> State:
+        """That of the job that is furthest behind."""
+        order = (*UNDER_WAY, *FRUITLESS, "done")
+        return min((job.state for job in self.jobs), key=order.index)
+
+    def save(self) -> None:
+        document = {
+            "format": FORMAT,
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+            "instance": self.instance._asdict(),
+            "request": self.request and self.request._asdict(),
+            "circuits": [
+                {"registers": reading.to_json(), "footprint": footprint._asdict()}
+                for reading, footprint in zip(self.readings, self.footprints, strict=True)
+            ],
+            "jobs": list(map(asdict, self.jobs)),
+        }
+        write_file(_path(self.id), json.dumps(document, allow_nan=False).encode())
+
+    def executions(self) -> list[Execution]:
+        """The shots of a run that is done, read as the record says."""
+        taken: list[list[BitRows]] = [[] for _ in self.readings]
+        for job in self.jobs:
+            for place, text in zip(job.circuits, job.bits, strict=True):
+                taken[place].append(_decode_bits(text, job.shots))
+        executions = []
+        for place, footprint in enumerate(self.footprints):
+            raw = np.concatenate(taken[place] or [np.zeros((self.shots, 0), np.uint8)])
+            outcomes = self.readings[place].outcomes(raw)
+            jobs = [job.id for job in self.jobs if job.id and place in job.circuits]
+            source = Provenance(
+                run=self.id,
+                instance=self.instance.name,
+                jobs=jobs,
+                decoupling=self.decoupling,
+                twirling=self.twirling,
+                sequence=np.packbits(outcomes, axis=1),
+            )
+            counts = Counts.of(outcomes)
+            executions.append(Execution(counts, footprint.two_qubit_gates, footprint, source))
+        return executions
+
+
+_PLAIN_FIELDS = ("id", "created", "written_by", "device", "shots", "decoupling", "twirling")
+
+
+def folder() -> Path:
+    return user_data_path("qspec", appauthor=False) / "runs"
+
+
+@contextmanager
+def editing(run: str) -> Iterator[Record]:
+    """The record as it now stands, while no other process may act on it."""
+    with FileLock(_path(run).with_suffix(".lock")):
+        yield read(_path(run))
+
+
+def read_all() -> tuple[list[Record], list[Diagnostic]]:
+    """The records, oldest first, and what is wrong with the files that do not open."""
+    records, faults = [], []
+    for path in sorted(folder().glob("*.json")):
+        try:
+            records.append(read(path))
+        except SpecError as error:
+            faults += error.diagnostics
+    return sorted(records, key=lambda record: record.created), faults
+
+
+def find(reference: str | None) -> Record:
+    """The run with an id that starts so, or with a job of that id. With neither, the likeliest."""
+    reference = reference and reference.strip()
+    if reference in [path.stem for path in folder().glob("*.json")]:
+        return read(_path(str(reference)))
+    records, faults = read_all()
+    if not records:
+        none = Diagnostic(f"no run is recorded in `{folder()}`", None, "only `ibm` backends record")
+        raise SpecError.of(faults or [none])
+    if reference is None:
+        # An older run that was never sent has likely been repeated since, so it is passed over.
+        live = [record for record in records[:-1] if record.state != "unsent"] + records[-1:]
+        under_way = [record for record in live if record.state in UNDER_WAY]
+        return (under_way or records)[-1]
+    matching = [
+        record
+        for record in records
+        if (reference and record.id.startswith(reference))
+        or reference in [job.id for job in record.jobs]
+    ]
+    if len(matching) == 1:
+        return matching[0]
+    raise SpecError(
+        f"`{reference}` is the id of {'several runs' if matching else 'no run or job'}",
+        help=suggest(reference, [record.id for record in records], "`qspec jobs` lists the runs"),
+    )
+
+
+def read(path: Path) -> Record:
+    try:
+        document = json.loads(decode(path.read_bytes(), str(path)).text)
+        version = document.get("format") if isinstance(document, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise SpecError(
+                f"the record `{path}` has format {version}, and this qspec reads format {FORMAT}",
+                help="upgrade qspec to open it",
+            )
+        return _from_json(document, path.stem)
+    except OSError as error:
+        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise SpecError(
+            f"the record `{path}` is damaged: {error}",
+            help=f"restore it from a copy; at IBM its jobs have the tag `{run_tag(path.stem)}`",
+        ) from None
+
+
+def run_tag(run: str) -> str:
+    return f"qspec-run-{run}"
+
+
+def encode_bits(rows: BitRows) -> str:
+    """A shot to a row, bit 0 first, each row filled to whole bytes."""
+    return base64.b64encode(np.packbits(rows, axis=1).tobytes()).decode()
+
+
+def _decode_bits(text: str, shots: int) -> BitRows:
+    packed = np.frombuffer(base64.b64decode(text, validate=True), np.uint8)
+    return np.unpackbits(packed.reshape(shots, -1), axis=1)
+
+
+def _from_json(document: Any, run: str) -> Record:
+    if fault := next(_validator().iter_errors(document), None):
+        raise ValueError(f"at `{fault.json_path}`, {fault.message[:120]}")
+    record = Record(
+        **{name: document[name] for name in _PLAIN_FIELDS} | {"id": run},
+        instance=Instance(**document["instance"]),
+        request=document["request"] and Request(**document["request"]),
+        readings=[Reading.from_json(circuit["registers"]) for circuit in document["circuits"]],
+        footprints=[Footprint(**circuit["footprint"]) for circuit in document["circuits"]],
+        jobs=[Job(**job) for job in document["jobs"]],
+    )
+    datetime.fromisoformat(record.created)
+    _check_shots(record.jobs, record.footprints, record.shots)
+    return record
+
+
+def _check_shots(jobs: Sequence[Job], footprints: Sequence[Footprint], shots: int) -> None:
+    planned: Counter[int] = Counter()
+    for job in jobs:
+        planned.update(dict.fromkeys(job.circuits, job.shots))
+        sizes = [len(base64.b64decode(text, validate=True)) for text in job.bits]
+        is_whole = len(sizes) == len(job.circuits) and all(n and not n % job.shots for n in sizes)
+        if job.state == "done" and not is_whole:
+            raise ValueError(f"job {job.id} lacks some of its shots")
+    if planned != {place: shots for place, one in enumerate(footprints) if one.qubits}:
+        raise ValueError("its jobs do not add up to its circuits and shots")
+
+
+@cache
+def _validator() -> Draft202012Validator:
+    return Draft202012Validator(json.loads((SCHEMAS / "record.schema.json").read_bytes()))
+
+
+def _path(run: str) -> Path:
+    return folder() / f"{run}.json"
