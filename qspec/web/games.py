@@ -13,7 +13,7 @@ from qspec.web import limits
 from qspec.web.replies import Json
 from qspec.web.shelf import BUNDLED
 
-_TURNS_SHOWN = 6
+_TURNS_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class Table:
         if self.is_open:
             position["exposed"] = game.expose().to_json()
         if view.status != "playing":
-            position["opening"] = game.expose(opening=True).to_json()
+            position["opening"] = Game(game.level).view().to_json() | {
+                "exposed": game.expose(opening=True).to_json()
+            }
         return position
 
     def case(self) -> str:

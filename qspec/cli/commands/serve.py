@@ -34,7 +34,7 @@ def command(
         print(f"The studio is at {address}  (Ctrl-C stops it)", flush=True)
         if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
             console(stderr=True).print(
-                "warning: anyone who can reach this machine can read the served specs and run theirs"
+                "warning: anyone who reaches this machine can read the specs and start runs"
             )
         if browser:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

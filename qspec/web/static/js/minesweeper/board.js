@@ -2,6 +2,7 @@ import { el, fill } from "../dom.js";
 import { cellLooks, groupHue } from "./cell.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const MOST_LINKED = 12; // more lines than this would hide the board
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** The grid of cells, each known as `[row, col]` from 1. It is one tab stop; arrows move within. */
@@ -52,7 +53,7 @@ export class Board {
       element.style.setProperty("--hue", hue ?? null);
       fill(element, content());
     }
-    fill(this.#links, exposure?.groups.map(link));
+    fill(this.#links, exposure?.groups.length <= MOST_LINKED && exposure.groups.map(link));
   }
 
   /** Gives these cells, and no others, an attribute such as `aria-selected`. */

@@ -1,10 +1,13 @@
 import { button, el } from "../dom.js";
 import { plural } from "../format.js";
 
-/** The banner of a finished game. `onMoment` hears `opening` or `exposed`: which board to show. */
+/** The banner of a finished game. `onMoment` hears whether to show the opening board. */
 export function ending({ status, goal, gates_played, recent }, { onMoment, onDownload, onAgain, onNext }) {
-  const moment = (label, value) =>
-    el("label", el("input", { type: "radio", name: "moment", checked: value === "opening", onchange: () => onMoment(value) }), label);
+  const moment = (label, isOpening) => {
+    const checked = isOpening === (status === "won"); // a loser first wants to see the mine
+    if (checked) onMoment(isOpening);
+    return el("label", el("input", { type: "radio", name: "moment", checked, onchange: () => onMoment(isOpening) }), label);
+  };
   const [tone, title, reason] =
     status === "won"
       ? ["pass", "You won", goal === "clear" ? `Every cell is safe, after ${plural(gates_played, "gate")}.` : "Every safe cell is revealed."]
@@ -14,7 +17,7 @@ export function ending({ status, goal, gates_played, recent }, { onMoment, onDow
     { tabindex: -1, role: "group", "aria-label": `${title}. ${reason}` },
     el("h2", title),
     el("p", reason),
-    el(".chips", { role: "radiogroup", "aria-label": "Show the board" }, moment("At the start", "opening"), moment("At the end", "exposed")),
+    el(".chips", { role: "radiogroup", "aria-label": "Show the board" }, moment("At the start", true), moment("At the end", false)),
     el(
       ".actions",
       onNext && button(".primary", "Next level", onNext),

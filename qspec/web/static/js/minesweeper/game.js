@@ -31,7 +31,7 @@ class Game {
   #position;
   #before = null;
   #firstCell = null;
-  #moment = null; // the field of the position that is laid open on the board, if any
+  #showsStates = false;
   #mostEntangled = 0;
   #queue = Promise.resolve();
   #board;
@@ -79,9 +79,8 @@ class Game {
 
   #sandboxActions() {
     const states = keyed("", "Show states", "e", () => {
-      this.#moment = this.#moment ? null : "exposed";
-      states.ariaPressed = this.#moment !== null;
-      this.#showBoard();
+      states.ariaPressed = this.#showsStates = !this.#showsStates;
+      this.#show(this.#position, this.#before);
     });
     states.ariaPressed = false;
     return el(".actions", states, button("", "Download as a case", () => this.#download()));
@@ -153,26 +152,22 @@ class Game {
 
   #accept(position) {
     [this.#before, this.#position] = [this.#position, position];
-    this.#mostEntangled = Math.max(this.#mostEntangled, position.entangled_cells);
     this.#undo.ariaDisabled = !position.can_undo;
     this.#board.mark("data-hinted", []);
     this.#board.mark("data-latest", position.recent.at(-1)?.cells ?? []);
-    fill(this.#gauges, gauges(position, this.#before, this.#mostEntangled));
     fill(this.#log, position.recent.toReversed().map((turn) => el("li", el("code", spell(turn)), el("span", effect(turn)))));
-    if (position.status !== "playing") this.#finish();
-    this.#showBoard();
+    if (position.status === "playing") this.#show(position, this.#before);
+    else this.#finish();
   }
 
   #finish() {
     const { name, params, next, isCustom } = this.#level;
     const isWon = this.#position.status === "won";
     if (isWon && !isCustom) wins.add(name);
-    this.#moment = "opening";
+    this.#showsStates = true;
     this.#say(".aside", "A ket is a cell's own state. Cells with the same letter are entangled.");
-    const onMoment = (moment) => {
-      this.#moment = moment;
-      this.#showBoard();
-    };
+    const onMoment = (isOpening) =>
+      isOpening ? this.#show(this.#position.opening, null) : this.#show(this.#position, this.#before);
     fill(
       this.#controls,
       ending(this.#position, {
@@ -184,8 +179,10 @@ class Game {
     );
   }
 
-  #showBoard() {
-    this.#board.show(this.#position, this.#before, this.#position[this.#moment]);
+  #show(position, before) {
+    this.#mostEntangled = Math.max(this.#mostEntangled, position.entangled_cells);
+    this.#board.show(position, before, this.#showsStates ? position.exposed : null);
+    fill(this.#gauges, gauges(position, before, this.#mostEntangled));
   }
 }
 

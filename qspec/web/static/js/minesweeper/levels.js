@@ -5,14 +5,13 @@ import { refused } from "../problems.js";
 import { catalogue } from "../specs.js";
 import { latestGame, shelves, startGame, wins } from "./progress.js";
 import { setupForm } from "./setup.js";
-import { kets } from "./words.js";
+import { GOALS, kets } from "./words.js";
 
 export async function levelsView() {
   const [{ specs, board_limits }, unfinished] = await Promise.all([catalogue(), unfinishedGame()]);
   const { own, course, levels } = shelves(specs);
   const section = (title, note, content) => el("section", el("h2", title, " ", el("span.aside", note)), content);
-  const cards = (members, isNumbered) =>
-    el("ul.level-cards", members.map((level, place) => card(level, isNumbered && place + 1)));
+  const cards = (members) => el("ul.level-cards", members.map(card));
   return el(
     ".levels",
     el(
@@ -25,7 +24,7 @@ export async function levelsView() {
       ),
       unfinished,
     ),
-    section("The course", "One idea at a time", cards(course, true)),
+    section("The course", "One idea at a time", cards(course)),
     section("Levels", "Put it to use", cards(levels)),
     own.length > 0 && section("Your levels", "From the served folder", cards(own)),
     section("Advanced set-up", "Entanglement 0 lays plain mines, 1 superposes them, and more entangles groups of that size",
@@ -40,7 +39,7 @@ async function unfinishedGame() {
   return isUnfinished && el("a.button.primary", { href: `#/minesweeper/${key}` }, "Continue your game");
 }
 
-function card({ name, label, title, description, board }, number) {
+function card({ name, label, title, description, board }) {
   const facts = [
     `${board.rows} × ${board.cols}`,
     plural(Number(board.mines), "mine cell"),
@@ -50,13 +49,13 @@ function card({ name, label, title, description, board }, number) {
   const isWon = wins.has(name);
   return el(
     "li.card",
+    el(".thumbnail", { "--rows": Math.min(board.rows, 12), "--cols": Math.min(board.cols, 12) }),
     el(
       "h3",
-      number && el("span.step.outcome", { "aria-hidden": true }, number),
       button(".link", title || label, ({ target }) => start(name, {}, target.closest("li"))),
       isWon && el("span.verdict.pass", "won"),
     ),
-    el("p.blurb", prose(kets(description))),
+    el("p.blurb", description ? prose(kets(description)) : `${GOALS[board.goal]}.`),
     el("p.facts", facts.filter(Boolean).join(" · ")),
   );
 }

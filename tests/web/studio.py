@@ -1,0 +1,66 @@
+"""Starts the real `qspec serve` on a free loopback port, and the system's Chromium."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx
+import psutil
+
+PATIENCE = 180  # seconds; only a failing test waits this long
+SECRET = "not-for-the-browser"
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@dataclass
+class Studio:
+    url: str
+    process: psutil.Process
+    http: httpx.Client
+
+    def task(self, task, /, **arguments):
+        """The last message of a task: its `result`, or its `errors`."""
+        response = self.http.post(f"/api/tasks/{task}", json=arguments).raise_for_status()
+        return json.loads(response.text.splitlines()[-1])
+
+
+@contextmanager
+def serving(folder, *options):
+    command = [sys.executable, "-m", "qspec", "serve", folder, "--port=0", "--no-browser", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as http:
+                yield Studio(url, psutil.Process(server.pid), http)
+        finally:
+            server.send_signal(signal.SIGINT)
+            try:
+                server.wait(30)
+            finally:
+                server.kill()
+
+
+def find_chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
+        yield browser
+        browser.close()

@@ -1,0 +1,57 @@
+import math
+
+import pytest
+
+from qspec.diagnostics import SpecError
+from qspec.web.shelf import Shelf
+from qspec.web.tasks.referee import Rounds, Tabulate
+
+TWINS = """\
+qspec: 1
+kind: game
+players:
+  twin: {count: 2, question: "x in [0, 1]", answer: a in bitstrings(2)}
+weight: 0 if x[0] < x[1] else 1 + 2 * x[1]
+win: a[:2] == a[2:]
+strategy:
+  twin: {reply: "[seat, x]"}
+"""
+
+
+def perform(task, folder):
+    return task.perform(Shelf(folder), lambda _: None)
+
+
+def test_rounds_are_scored_by_the_rules_at_the_quantum_rate(tmp_path):
+    rounds = [
+        played
+        for seed in range(5)
+        for played in perform(Rounds(name="bundled:chsh.yaml", seed=seed), tmp_path)
+    ]
+    for played in rounds:
+        (x, y), (a, b) = played["asked"], map(int, played["answers"])
+        assert played["won"] == (a ^ b == x * y)
+    rate = sum(played["won"] for played in rounds) / len(rounds)
+    assert rate == pytest.approx(math.cos(math.pi / 8) ** 2, abs=0.05)
+
+
+def test_a_family_of_two_with_weighted_questions(tmp_path):
+    rules = perform(Tabulate(name="twins.yaml", text=TWINS), tmp_path)
+    weights = {pair["asked"]: pair["weight"] for pair in rules["pairs"]}
+    assert weights == {(0, 0): "1", (1, 0): "1", (1, 1): "3"}
+    rounds = perform(Rounds(name="twins.yaml", text=TWINS, seed=1), tmp_path)
+    assert all(r["answers"] == [f"0{r['asked'][0]}", f"1{r['asked'][1]}"] for r in rounds)
+    assert sum(r["asked"] == (1, 1) for r in rounds) / len(rounds) == pytest.approx(0.6, abs=0.12)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("qspec: 1\nextends: mermin_ghz", "two players"),
+        ("qspec: 1\nextends: isbn", "two players"),
+        (TWINS.replace("[0, 1]", "range(129)").partition("strategy")[0], "too large"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(tmp_path, text, reason):
+    with pytest.raises(SpecError, match=reason):
+        perform(Tabulate(name="game.yaml", text=text), tmp_path)

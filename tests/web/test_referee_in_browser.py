@@ -1,0 +1,65 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.looks import assert_presentable
+
+
+def answer(page, player, question, choice):
+    group = page.get_by_role("radiogroup", name=f"{player}'s answer to {question}")
+    group.get_by_label(choice).check()
+
+
+def test_reach_eight_ninths_in_the_magic_square_but_no_more(page):
+    page.goto("/#/referee")
+    for a, row in enumerate(["000", "000", "110"], 1):
+        answer(page, "alice", f"a={a}", row)
+    for b in (1, 2, 3):
+        answer(page, "bob", f"b={b}", "001")
+    attempt = page.locator(".attempt")
+    expect(attempt.locator("dd")).to_have_text("8/9 88.9%")
+    expect(attempt.get_by_role("status")).to_contain_text("No classical strategy does better.")
+    expect(attempt.get_by_role("cell")).to_have_text(["✓won"] * 8 + ["✕lost"])
+    assert_presentable(page)
+
+    answer(page, "bob", "b=3", "100")  # mends the lost pair, and loses another
+    expect(attempt.get_by_role("cell")).to_have_text(["✓won"] * 2 + ["✕lost"] + ["✓won"] * 6)
+    expect(attempt.locator("dd")).to_have_text("8/9 88.9%")
+
+    # Every one of the 8^6 strategies, through the page's own scoring.
+    most_won = page.evaluate("""async () => {
+        const { perform } = await import("./js/api.js");
+        const { outcome } = await import("./js/referee/scoring.js");
+        const rules = await perform("rules", { name: "bundled:magic_square.yaml" });
+        let most = 0;
+        for (let code = 0; code < 8 ** 6; code++) {
+            const digits = [0, 3, 6, 9, 12, 15].map((shift) => (code >> shift) & 7);
+            const strategy = [digits.slice(0, 3), digits.slice(3)];
+            const won = rules.pairs.filter((pair) => outcome(rules, strategy, pair));
+            most = Math.max(most, won.length);
+        }
+        return most;
+    }""")
+    assert most_won == 8
+
+
+def test_the_quantum_strategy_wins_round_after_round(page):
+    page.goto("/#/referee")
+    match = page.locator(".match")
+    for played in range(1, 6):
+        page.get_by_role("button", name="One round").click()
+        expect(match.locator("dd")).to_contain_text(f"100% {played} of {played} round")
+        a, row, b, column = re.findall(r"\d+", " ".join(match.locator("code").all_inner_texts()))
+        assert (row.count("1") % 2, column.count("1") % 2) == (0, 1)
+        assert row[int(b) - 1] == column[int(a) - 1]
+    page.get_by_role("button", name="Play").click()
+    expect(match.locator("dd")).to_have_text(re.compile(r"100% (\d+) of \1 rounds(?<! 5 rounds)"))
+    page.get_by_role("button", name="Pause").click()
+
+
+def test_another_game_and_its_best_strategy(page):
+    page.goto("/#/referee")
+    page.get_by_label("Game", exact=True).select_option("bundled:chsh.yaml")
+    expect(page.get_by_role("heading", level=1)).to_have_text("CHSH")
+    page.get_by_role("button", name="Show a best strategy").click()
+    expect(page.locator(".attempt dd")).to_have_text("3/4 75%")
