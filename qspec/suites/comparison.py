@@ -22,6 +22,7 @@ from qspec.suites.shifts import (
     Shift,
     columns_of,
     largest,
+    means_p_value,
     outcome_shifts,
     paired,
 )
@@ -29,6 +30,8 @@ from qspec.suites.shifts import (
 FORMAT = 1
 MOST_LISTED = 10
 MOST_BITS_PAIRED = 64
+
+_SAME_SPEC = "compare two runs of the same spec and case"
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,11 @@ class _Pair(NamedTuple):
 def compare(before: SavedRun, after: SavedRun, *, alpha: float = DEFAULT_ALPHA) -> Comparison:
     check_sampling(None, alpha)
     pairs = list(_pairs(before, after))
-    overall = list(_overall(pairs))
+    overall = [*_drawn_win_rates(before, after), *_overall(pairs)]
+    if not overall:
+        raise SpecError(
+            f"`{before.name}` and `{after.name}` have no circuit in common", help=_SAME_SPEC
+        )
     shifts = [(pair.name, shift) for pair in pairs for shift in _events(pair)]
     looked_at = sum(shift.family for _, shift in shifts)
     shifts.sort(key=lambda found: (found[1].p_value, -abs(found[1].after - found[1].before)))
@@ -105,22 +112,28 @@ def compare(before: SavedRun, after: SavedRun, *, alpha: float = DEFAULT_ALPHA) 
 
 def _pairs(before: SavedRun, after: SavedRun) -> Iterator[_Pair]:
     shared = [key for key in before.circuits if key in after.circuits]
-    remedy = "compare two runs of the same spec and case"
-    if not shared:
-        raise SpecError(
-            f"`{before.name}` and `{after.name}` have no circuit in common", help=remedy
-        )
     for key in shared:
         old, new, name = before.circuits[key], after.circuits[key], ": ".join(filter(None, key))
         if list(old.registers.items()) != list(new.registers.items()):
             layouts = [listing(f"{n}[{w}]" for n, w in c.registers.items()) for c in (old, new)]
             raise SpecError(
-                f"the runs measure different bits: {layouts[0]} against {layouts[1]}", help=remedy
+                f"the runs measure different bits: {layouts[0]} against {layouts[1]}",
+                help=_SAME_SPEC,
             )
         yield _Pair(name, old, new, paired(old.counts, new.counts))
 
 
+def _drawn_win_rates(before: SavedRun, after: SavedRun) -> Iterator[Shift]:
+    """Runs that drew their questions share few circuits, but each draw is a sample of the game."""
+    for case in [case for case in before.drawn if case in after.drawn]:
+        (old, old_draws), (new, new_draws) = before.drawn[case], after.drawn[case]
+        event = "win, over the drawn questions" + (f" of {case}" if case else "")
+        yield Shift(event, old, new, means_p_value(old, old_draws, new, new_draws))
+
+
 def _overall(pairs: Sequence[_Pair]) -> Iterator[Shift]:
+    if not pairs:
+        return
     played = [(pair.table, pair.win_rates) for pair in pairs if pair.win_rates is not None]
     if played:
         yield _summed("win", played)

@@ -125,7 +125,7 @@ class Mutation:
                 return "missed", found
         if any(rests_on_chance(old.report) or rests_on_chance(new) for old, new in survived):
             return "undecided", "no change in the outcomes shows in the shots taken"
-        return "equivalent", "provably changes no outcome in any case"
+        return "equivalent", "provably changes no outcome of the spec's cases"
 
     def _run(self, plan: Plan) -> Report:
         """A change may take a program beyond Stim, which says nothing about the claims."""

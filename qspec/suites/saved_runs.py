@@ -32,6 +32,7 @@ class SavedRun:
     backend: str
     params: Mapping[str | None, Mapping[str, str]]  # by case
     circuits: Mapping[tuple[str | None, str], SavedCircuit]  # by case and label
+    drawn: Mapping[str | None, tuple[float, int]]  # by case: a sampled game's win rate and draws
 
 
 def read_run(path: Path) -> SavedRun:
@@ -77,8 +78,15 @@ def _run(name: str, document: Any) -> SavedRun:
         for case in document["cases"]
         for question in (case["game"] or {}).get("questions", ())
     }
-    if not all(0 <= rate <= 1 for rate in rates.values()):
+    drawn = {
+        case["case"]: (float(case["game"]["overall"]["rate"]), int(case["draws"]))
+        for case in document["cases"]
+        if case["draws"]
+    }
+    if not all(0 <= rate <= 1 for rate in [*rates.values(), *(rate for rate, _ in drawn.values())]):
         raise ValueError("a win rate is not between 0 and 1")
+    if not all(0 < draws < 2**53 for _, draws in drawn.values()):
+        raise ValueError("a number of draws is out of range")
     circuits: dict[tuple[str | None, str], SavedCircuit] = {}
     for entry in document["circuits"]:
         key, counts = (entry["case"], str(entry["label"])), _counts(entry)
@@ -92,6 +100,7 @@ def _run(name: str, document: Any) -> SavedRun:
         backend=str(document["backend"]),
         params={case["case"]: dict(case["params"]) for case in document["cases"]},
         circuits=circuits,
+        drawn=drawn,
     )
 
 

@@ -122,6 +122,14 @@ def largest(
     yield Shift(spell(event), before, after, float(p_values[event]), len(p_values))
 
 
+def means_p_value(first: float, first_size: int, second: float, second_size: int) -> float:
+    """For two samples of values in [0, 1]. Dealing the pooled values out at random spreads no
+    wider than flipping a coin for each of the smaller sample (Hoeffding)."""
+    (size, mean), _ = sorted([(first_size, first), (second_size, second)])
+    pooled = (first * first_size + second * second_size) / (first_size + second_size)
+    return float(Excess.of(np.array([[pooled], [mean]]), (None, size)).p_values[0])
+
+
 def _pooled(shares: Floats, shots: tuple[int | None, int | None]) -> Floats:
     """The best estimate of a common source: exact probabilities, if either set has them."""
     if None in shots:
