@@ -1,0 +1,136 @@
+"""Large suites, and how often correct ones fail.
+
+Aer needs hours for 200 runs of the bundled suite. So here, where a case needs Aer, its shots are
+drawn from the probabilities that `exact` gives, and Stim samples the rest. To use Aer as well:
+
+    python -m tests.benchmarks.bench_suites SEEDS [BUNDLED_NAME...]
+"""
+
+import multiprocessing
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from qspec import api
+from qspec.backends.base import derive_seed
+from qspec.backends.counts import Counts
+from qspec.backends.exact import ExactBackend
+from qspec.compiler.kinds import compile_variant
+from qspec.spec.library import bundled_specs
+from qspec.suites.cases import Conditions, variants_to_test
+from tests.benchmarks.harness import Figure, qspec, side_by_side
+
+SMALL_SPEC = """\
+qspec: 1
+kind: puzzle
+title: Spec {number}
+registers:
+  q: {{qubits: 3}}
+program:
+  - ry({number} / 100) q[0]
+  - cx q[0], q[1:]
+  - measure q -> m
+expect:
+  - P(m == "111") == sin({number} / 200)**2
+  - P(m[0] == m[2]) == 1
+"""
+
+FAIR_COINS = """\
+qspec: 1
+kind: puzzle
+params: {k: 0}
+registers:
+  q: {qubits: 10}
+program: [h q, measure q -> m]
+cases:
+  - each: k in range(10)
+    expect: P(sum(m) <= k) == sum(comb(10, j) for j in range(k + 1)) / 1024
+"""
+
+
+def figures():
+    yield from large_suites()
+    yield false_alarms(suites=1_000)
+    yield seeds_that_do_not_pass(200, bundled_specs(), with_aer=False)
+
+
+def large_suites():
+    with tempfile.TemporaryDirectory() as folder:
+        commands = [suite_of(count, Path(folder, str(count))) for count in (250, 1_000)]
+        small, large = side_by_side(*commands, repeats=1)
+    yield Figure("1,000 specs, seconds", large.seconds, at_most=30, detail="in one process")
+    yield Figure("1,000 specs, MB", large.megabytes, at_most=500)
+    ratio = large.seconds / small.seconds
+    yield Figure("4 times the specs, times as long", ratio, at_most=4.4, detail=f"{small}; {large}")
+
+
+def suite_of(count, folder):
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"spec{number}.yaml").write_text(SMALL_SPEC.format(number=number))
+    return qspec("test", folder)
+
+
+def false_alarms(suites):
+    spec = api.loads(FAIR_COINS)
+    plans = [compile_variant(spec, variant) for variant in variants_to_test(spec)]
+    conditions = Conditions(seed=0, alpha=0.05, backend="stim", shots=1_000).share(len(plans))
+    failed = sum(
+        any(replace(conditions, seed=seed).run(plan).verdict != "pass" for plan in plans)
+        for seed in range(suites)
+    )
+    detail = f"{failed} of {suites:,} suites of {len(plans)} tests"
+    return Figure("correct suites failed at alpha 0.05", failed / suites, 0.05, detail=detail)
+
+
+def seeds_that_do_not_pass(seeds, names, *, with_aer):
+    tests = sum(len(variants_to_test(api.load(path))) for path in bundled_specs().values())
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        by_spec = pool.map(partial(unmet, seeds=seeds, tests=tests, with_aer=with_aer), names)
+        found = [problem for problems in by_spec for problem in problems]
+    detail = f"{len(names)} specs; " + ("; ".join(map(str, found[:5])) or "all passed")
+    bad_seeds = len({seed for seed, *_ in found})
+    return Figure(f"seeds of {seeds} that the sampled suite fails", bad_seeds, 0, detail=detail)
+
+
+def unmet(name, *, seeds, tests, with_aer):
+    spec, found = api.load(bundled_specs()[name]), []
+    conditions = Conditions(seed=0, backend="auto").share(tests)
+    for variant in variants_to_test(spec):
+        run = conditions.prepare(compile_variant(spec, variant))
+        exact = None
+        if run.backend.name == "aer" and not with_aer:
+            exact = ExactBackend().run(run.circuits, shots=0, seed=0, progress=lambda _: None)
+        for seed in range(seeds):
+            own = derive_seed(seed, name, variant.name)
+            if exact is None:
+                report = replace(run, seed=own).execute()
+            else:
+                random = np.random.default_rng(own)
+                report = run.judge([drawn(ran, run.shots, random) for ran in exact])
+            found += [
+                (seed, name, variant.name, claim.claim, claim.verdict)
+                for claim in report.claims
+                if claim.verdict != "pass"
+            ]
+    return found
+
+
+def drawn(ran, shots, random):
+    counts = ran.counts
+    tallies = random.multinomial(shots, counts.tallies / counts.tallies.sum())
+    seen = tallies > 0
+    return replace(ran, counts=Counts(counts.width, counts.packed[seen], tallies[seen]))
+
+
+if __name__ == "__main__":
+    figure = seeds_that_do_not_pass(
+        int(sys.argv[1]), sys.argv[2:] or bundled_specs(), with_aer=True
+    )
+    print(figure)
+    sys.exit(not figure.met)
