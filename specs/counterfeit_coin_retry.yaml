@@ -28,4 +28,5 @@ program:
 expect:
   - P(found == fake) == 1 - 2**-tries
   - P(found == fake, given=odd == 0) == 1
+  - P(seen[fake] == 1, given=odd == 0) == 1/2
   - queries(balance) == 1

@@ -80,6 +80,9 @@ cases:
   - name: three of eight
     set: {n: 8, fakes: [0, 3, 7]}
     expect: P(win) == 1
+  - name: two rounds
+    set: {n: 6, fakes: [1, 4], rounds: 2}
+    expect: P(win) > 0.95
   - name: four of ten
     set: {n: 10, fakes: [1, 2, 6, 9]}
     expect: P(win) > 0.99

@@ -214,7 +214,8 @@ class Evaluator:
             )
         try:
             self.budget.enter_call()
-            return self.evaluate(function.body, function.scope.child(names | keywords))
+            inner = Scope(names | keywords, function.scope, scope.rows_in_view())
+            return self.evaluate(function.body, inner)
         finally:
             self.budget.leave_call()
 

@@ -43,6 +43,14 @@ class Scope:
             frame = frame.parent
         raise unknown_name(name, [known for frame in self.frames() for known in frame.names])
 
+    def rows_in_view(self) -> Array | None:
+        """Which of all the rows are in view from here, or `None` for every one."""
+        rows = None
+        for frame in self.frames():
+            if frame.rows is not None:
+                rows = frame.rows if rows is None else frame.rows[rows]
+        return rows
+
     def frames(self) -> Iterator[Scope]:
         frame: Scope | None = self
         while frame is not None:

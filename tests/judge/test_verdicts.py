@@ -88,3 +88,10 @@ def test_draws_are_uniform_and_each_has_its_own_stream():
     assert report.verdict == "pass"
     first, second = (circuit.counts.tallies for circuit in report.circuits[1:3])
     assert abs(first - second).sum() > 200
+
+
+def test_a_function_that_reads_bits_sees_only_the_shots_that_call_it():
+    outputs = {"bit(k)": "m[k]", "apply(f, k)": "f(k) if m[2] else 0"}
+    claims = ["P(bit(0), given=m[1]) == 1/2", "P(m[1] and apply(bit, 0)) == 1/8"]
+    spec = puzzle(["h q", "measure q -> m"], 3, outputs=outputs, expect=claims)
+    assert qspec.run(spec, backend="exact").verdict == "pass"
