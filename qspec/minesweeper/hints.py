@@ -11,8 +11,10 @@ from qspec.compiler.minesweeper.grid import neighbours
 from qspec.compiler.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES, halves
 from qspec.compiler.minesweeper.moves import MEASURE, ONE_CELL_GATES, PIN, Cell, Move, spell
 from qspec.minesweeper.gate_help import defusing_gates, state_after
-from qspec.minesweeper.knowledge import Knowledge, States
+from qspec.minesweeper.knowledge import Knowledge, States, from_probes
 from qspec.minesweeper.view import PINNED, UNDO, View
+
+_CONTROLLED = ("cx", "cy", "cz")
 
 
 @dataclass(frozen=True)
@@ -143,9 +145,13 @@ def _readings(states: States, word: tuple[str, ...]) -> str:
 
 
 def _useless_pair(view: View) -> Iterator[Hint]:
-    if view.can_undo and view.goal == "clear":
-        last = view.turns[-1]
-        if len(last.move.cells) == 2 and last.move.action != "swap" and last.meter_change >= 0:
+    """A gate that failed to free two probed cells may have joined their groups."""
+    if not view.can_undo or view.goal != "clear":
+        return
+    *earlier, last = view.turns
+    if last.move.action in _CONTROLLED and last.meter_change == 0:
+        probed = from_probes(tuple(earlier))
+        if all(ENTANGLED in probed.get(cell, ()) for cell in last.move.cells):
             reason = f"{last.move} did not lower the entanglement meter, so take it back."
             yield Hint("undo", UNDO, reason)
 
@@ -159,7 +165,7 @@ def _pair_probes(view: View, cells: Sequence[Cell]) -> Iterator[Hint]:
         elif turn.move.is_gate or (turn.meter_change < 0 and not turn.undone):
             tried = {move for move in tried if set(move.cells).isdisjoint(turn.move.cells)}
     for order in (1, -1):
-        for pair, gate in product(combinations(cells[::order], 2), ("cx", "cy", "cz")):
+        for pair, gate in product(combinations(cells[::order], 2), _CONTROLLED):
             if (move := Move(gate, pair)) not in tried:
                 yield Hint(
                     "probe",

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from qspec.compiler.minesweeper.grid import cells_where, neighbours
+import numpy as np
+
+from qspec.compiler.minesweeper.grid import neighbours
 from qspec.compiler.minesweeper.groups import ENTANGLED, KETS, halves
 from qspec.compiler.minesweeper.moves import MEASURE, Cell, spell
 from qspec.minesweeper.gate_help import state_after
@@ -13,6 +15,7 @@ from qspec.minesweeper.view import HIDDEN, MINE, PINNED, Turn, View
 
 States: TypeAlias = frozenset[str]  # those that a cell may be in
 
+MOST_CELLS = 2_500
 _MOST_CELLS_COMPARED = 100  # keeps the counter of a large board out of the comparison of sums
 _UNENTANGLED: States = frozenset(KETS)
 _ANY: States = _UNENTANGLED | {ENTANGLED}
@@ -30,13 +33,13 @@ class Knowledge:
     """Every deduction is sound, so a cell's true state is always among its `states`."""
 
     def __init__(self, view: View) -> None:
-        self.hidden = cells_where((view.cells == HIDDEN) | (view.cells == PINNED))
-        self._states = _from_probes(view.turns)
+        self.hidden, is_every_cell = _cells_to_consider(view)
+        self._states = from_probes(view.turns)
         self._possible = _ANY if view.entangled_cells else _UNENTANGLED
         if view.is_classical:
             self._possible = frozenset({"+Z", "-Z"})
         self._sources: dict[Cell, str] = {}
-        sums = list(_sums(view, self.hidden))
+        sums = list(_sums(view, self.hidden, with_counter=is_every_cell))
         self._narrow_all(sums)
         if not any(self.states(cell) == {"+Z"} for cell in self.hidden):
             self._narrow_all([*sums, *_differences(sums)])
@@ -70,7 +73,8 @@ class Knowledge:
                 yield cell
 
 
-def _from_probes(turns: tuple[Turn, ...]) -> dict[Cell, States]:
+def from_probes(turns: tuple[Turn, ...]) -> dict[Cell, States]:
+    """The states left to each cell that a move has touched, given how the figures moved."""
     known: dict[Cell, States] = {}
     before_pairs: list[dict[Cell, States]] = []
     for turn in turns:
@@ -91,19 +95,32 @@ def _from_probes(turns: tuple[Turn, ...]) -> dict[Cell, States]:
     return known
 
 
-def _sums(view: View, hidden: list[Cell]) -> Iterator[_Sum]:
-    found = set(cells_where(view.cells == MINE))
-    around: defaultdict[Cell, set[Cell]] = defaultdict(set)
-    for cell in hidden:
-        for row, col in neighbours(cell, view.rows, view.cols):
-            if view.cells[row - 1, col - 1] >= 0:
-                around[row, col].add(cell)
-    for (row, col), cells in sorted(around.items()):
-        mines = len(found.intersection(neighbours((row, col), view.rows, view.cols)))
-        shown = int(view.cells[row - 1, col - 1])
-        yield _Sum(frozenset(cells), shown - 2 * mines, f"the clue at {spell((row, col))}")
-    if view.counter is not None:
-        yield _Sum(frozenset(hidden), round(2 * view.counter) - 2 * len(found), "the counter")
+def _cells_to_consider(view: View) -> tuple[list[Cell], bool]:
+    """The hidden cells or, if they are too many, those nearest the last move or else a clue."""
+    hidden = np.argwhere((view.cells == HIDDEN) | (view.cells == PINNED)) + 1
+    is_every_cell = len(hidden) <= MOST_CELLS
+    if not is_every_cell:
+        moves = (turn.move for turn in reversed(view.turns) if turn.move.cells)
+        top_clue = np.argwhere(view.cells == view.cells.max())[0] + 1
+        centre = next((move.cells[0] for move in moves), top_clue)
+        nearest = np.argpartition(abs(hidden - centre).max(axis=1), MOST_CELLS)[:MOST_CELLS]
+        hidden = hidden[np.sort(nearest)]
+    return [(row, col) for row, col in hidden.tolist()], is_every_cell
+
+
+def _sums(view: View, hidden: list[Cell], *, with_counter: bool) -> Iterator[_Sum]:
+    def shown(cell: Cell) -> int:
+        return int(view.cells[cell[0] - 1, cell[1] - 1])
+
+    beside = {near for cell in hidden for near in neighbours(cell, view.rows, view.cols)}
+    for clue in sorted(cell for cell in beside if shown(cell) >= 0):
+        around = list(neighbours(clue, view.rows, view.cols))
+        unknown = frozenset(cell for cell in around if shown(cell) in (HIDDEN, PINNED))
+        found = sum(shown(cell) == MINE for cell in around)
+        yield _Sum(unknown, shown(clue) - 2 * found, f"the clue at {spell(clue)}")
+    if with_counter and view.counter is not None:
+        found = int((view.cells == MINE).sum())
+        yield _Sum(frozenset(hidden), round(2 * view.counter) - 2 * found, "the counter")
 
 
 def _differences(sums: list[_Sum]) -> Iterator[_Sum]:

@@ -1,6 +1,8 @@
 """Saved games: the opening board, the moves and their outcomes. They need no spec to resume."""
 
 import json
+import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -64,7 +66,7 @@ def to_json(game: Game) -> dict[str, Any]:
 
 def from_json(saved: Any, *, engine: str = "stim", name: str = "this") -> Game:
     """Replay a saved game, with the outcomes that it had."""
-    if not isinstance(saved, dict) or saved.get("kind") != KIND:
+    if not _is_marked(saved):
         raise SpecError(f"{name} is not a saved game", help="`qspec play --save FILE` writes one")
     version = saved.get("format")
     if isinstance(version, int) and version > FORMAT:
@@ -84,10 +86,29 @@ def from_json(saved: Any, *, engine: str = "stim", name: str = "this") -> Game:
 
 
 def save(game: Game, path: Path) -> None:
+    """Replaces an earlier save, but no other file."""
+    if os.path.isfile(path) and os.path.getsize(path) and not is_saved_game(path):
+        raise SpecError(
+            f"`{path}` is not a saved game, so it is left as it is", help="name another"
+        )
     write_file(path, json.dumps(to_json(game)).encode() + b"\n")
 
 
 def resume(path: Path, *, engine: str = "stim") -> Game:
+    return from_json(_read(path), engine=engine, name=f"`{path}`")
+
+
+def is_saved_game(path: Path) -> bool:
+    with suppress(SpecError):
+        return os.path.isfile(path) and _is_marked(_read(path))
+    return False
+
+
+def _is_marked(saved: Any) -> bool:
+    return isinstance(saved, dict) and saved.get("kind") == KIND
+
+
+def _read(path: Path) -> Any:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -96,13 +117,12 @@ def resume(path: Path, *, engine: str = "stim") -> Game:
     if len(data) > MOST_BYTES:
         raise SpecError(f"`{path}` is larger than the limit of {MOST_BYTES:,} bytes")
     try:
-        saved = json.loads(decode(data, str(path)).text)
+        return json.loads(decode(data, str(path)).text)
     except (ValueError, RecursionError) as error:
         raise SpecError(
             f"`{path}` is damaged, or is not a saved game: {error}",
             help="`qspec play --save FILE` writes one",
         ) from None
-    return from_json(saved, engine=engine, name=f"`{path}`")
 
 
 @cache
@@ -127,7 +147,8 @@ def _level(saved: dict[str, Any]) -> Level:
         raise _Damaged("a mine starts revealed")
     if not saved["entanglement"] and set(states.values()) - {"-Z"}:
         raise _Damaged("a classical level has a quantum mine")
-    plain = {name: saved[name] for name in (*_PLAIN_FIELDS, "seed")} | {"rows": rows, "cols": cols}
+    plain: dict[str, Any] = {name: saved[name] for name in (*_PLAIN_FIELDS, "seed")}
+    plain |= {"rows": rows, "cols": cols}
     return Level(**plain, settings=tuple(saved["settings"].items()), groups=groups, opened=opened)
 
 

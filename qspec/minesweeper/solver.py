@@ -110,7 +110,7 @@ def _over_budget(level: Level, budget: int, found: int) -> Solution:
     # Gates on one cell cannot help another, so without two-cell gates the length found is least.
     least = _lower_bound(level) if "cx" in level.gates else found
     if least > budget:
-        needed = f"a win without risk takes at least {plural(least, 'gate')}"
+        needed = f"it takes at least {plural(least, 'gate')}"
         return Solution("impossible", reason=f"{needed}, and the budget is {budget:,}")
     return Solution(
         "undecided",

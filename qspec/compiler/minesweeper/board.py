@@ -68,9 +68,9 @@ class Board:
         """The part of `check` that does not depend on what is revealed or pinned."""
         level = self.level
         self._require_playing()
-        for row, col in move.cells:
-            if not (1 <= row <= level.rows and 1 <= col <= level.cols):
-                raise IllegalMove(off_the_board((row, col), level.rows, level.cols))
+        for cell in move.cells:
+            if reason := level.why_off_board(cell):
+                raise IllegalMove(reason)
         if move.is_gate and move.action not in level.gates:
             allowed = " ".join((MEASURE, PIN, *level.gates))
             raise IllegalMove(f"this level does not allow `{move.action}`, only: {allowed}")
@@ -84,7 +84,7 @@ class Board:
         if move.action == PIN:
             grid.pinned.flat[operands] ^= True
         elif move.action == MEASURE:
-            changed = tuple(self.qubits.collapse(move.cells[0], outcome))
+            changed = self.qubits.collapse(move.cells[0], outcome)
             grid.show(operands, revealed=True)
             self._is_lost = bool(outcome) and self.level.goal != "sandbox"
             self._undoable.clear()
@@ -125,7 +125,3 @@ class Board:
     def _require_playing(self) -> None:
         if (status := self.status) != "playing":
             raise IllegalMove(f"the game is over: it is already {status}")
-
-
-def off_the_board(cell: Cell, rows: int, cols: int) -> str:
-    return f"{spell(cell)} is off the board, which runs from 1,1 to {rows},{cols}"

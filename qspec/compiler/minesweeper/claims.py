@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from qspec.compiler.context import Context
-from qspec.compiler.minesweeper.board import Board, off_the_board
+from qspec.compiler.minesweeper.board import Board
 from qspec.compiler.minesweeper.grid import INSIDE, cells_where, neighbours
 from qspec.compiler.minesweeper.groups import CERTAIN, SAFE
 from qspec.compiler.minesweeper.moves import Cell
@@ -41,8 +41,8 @@ def per_shot_scope(
 
     def on_board(row: Value, col: Value) -> Cell:
         cell = integer(row), integer(col)
-        if not (1 <= cell[0] <= level.rows and 1 <= cell[1] <= level.cols):
-            raise SpecError(off_the_board(cell, level.rows, level.cols), help="cells count from 1")
+        if reason := level.why_off_board(cell):
+            raise SpecError(reason, help="cells count from 1")
         return cell
 
     def at(row: Value, col: Value) -> Value:
@@ -150,7 +150,8 @@ def _expression(text: str) -> Expr:
         if not isinstance(node, Expr | Binding):
             return node
         parts = {part.name: unplaced(getattr(node, part.name)) for part in fields(node)}
-        return replace(node, **(parts | {"span": None}))
+        parts["span"] = None
+        return replace(node, **parts)
 
     expr: Expr = unplaced(parse_expression(text))
     return expr

@@ -11,7 +11,6 @@ import numpy as np
 from qspec import ir
 from qspec.circuits.clifford import clifford_gates, to_stim
 from qspec.compiler.context import Context
-from qspec.compiler.minesweeper.board import off_the_board
 from qspec.compiler.minesweeper.grid import INSIDE, Grid
 from qspec.compiler.minesweeper.groups import SAFE, Group, below, halves, random_group
 from qspec.compiler.minesweeper.level import Level
@@ -106,14 +105,10 @@ def _whole_or_none(context: Context, name: str, params: Mapping[str, Value]) -> 
 
 
 def _on_board(context: Context, level: Level, cells: Sequence[WrittenCell]) -> tuple[Cell, ...]:
-    for (row, col), span in cells:
-        if not (1 <= row <= level.rows and 1 <= col <= level.cols):
-            message = off_the_board((row, col), level.rows, level.cols)
-            context.problems.add(message, span, "cells count from 1, as `[row, col]`")
-    inside = (
-        (row, col) for (row, col), _ in cells if 1 <= row <= level.rows and 1 <= col <= level.cols
-    )
-    return tuple(dict.fromkeys(inside))
+    for cell, span in cells:
+        if reason := level.why_off_board(cell):
+            context.problems.add(reason, span, "cells count from 1, as `[row, col]`")
+    return tuple(dict.fromkeys(cell for cell, _ in cells if not level.why_off_board(cell)))
 
 
 def _by_hand(context: Context, level: Level, written: Minesweeper) -> tuple[Group, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from qspec.compiler.minesweeper.groups import SAFE, Group, fewest_mines, halves
-from qspec.compiler.minesweeper.moves import GATES_OF, Cell
+from qspec.compiler.minesweeper.moves import GATES_OF, Cell, spell
 from qspec.diagnostics import plural
 
 
@@ -31,6 +31,11 @@ class Level:
     @cached_property
     def mine_cells(self) -> int:
         return sum(halves(state) != SAFE for group in self.groups for state in group.states)
+
+    def why_off_board(self, cell: Cell) -> str | None:
+        if 1 <= cell[0] <= self.rows and 1 <= cell[1] <= self.cols:
+            return None
+        return f"{spell(cell)} is off the board, which runs from 1,1 to {self.rows},{self.cols}"
 
     def why_unwinnable(self) -> str | None:
         """The reason that no play and no luck reaches the goal, if there is one.

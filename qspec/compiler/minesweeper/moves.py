@@ -1,7 +1,6 @@
 """Moves, as they are typed."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -26,7 +25,7 @@ MOST_CHARACTERS = 200
 
 _OTHER_SPELLINGS = {"measure": MEASURE, "p": PIN, "cnot": "cx"}
 _MOVE = re.compile(r"([a-z]*)(.*)", re.DOTALL)
-_CELL = re.compile(r"(-?[0-9]+) ?, ?(-?[0-9]+)")
+_CELL = re.compile(r"(-?\d+) ?, ?(-?\d+)")
 
 
 class IllegalMove(SpecError):
@@ -72,11 +71,9 @@ def parse_move(text: str) -> Move:
     """`h 2,3`, `cx 1,1 2,2`, or a bare `2,3` to measure. Anything else is an `IllegalMove`."""
     if len(text) > MOST_CHARACTERS:
         raise IllegalMove(f"a move has at most {MOST_CHARACTERS} characters")
-    tidy = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    tidy = " ".join(text.lower().replace("\N{FULLWIDTH COMMA}", ",").split())
     word, rest = _MOVE.findall(tidy)[0]
-    action = _OTHER_SPELLINGS.get(word, word or MEASURE)
-    if action not in ACTIONS:
-        raise IllegalMove(_unknown(word))
+    action = parse_action(word or MEASURE)
     cells = tuple((int(row), int(col)) for row, col in _CELL.findall(rest))
     wanted = 2 if action in TWO_CELL_GATES else 1
     # Each cell becomes one mark, so that `1,2,3,4` and `1,2 3` leave something over.
@@ -91,8 +88,10 @@ def parse_move(text: str) -> Move:
     return Move(action, cells)
 
 
-def _unknown(word: str) -> str:
+def parse_action(word: str) -> str:
+    if (action := _OTHER_SPELLINGS.get(word, word)) in ACTIONS:
+        return action
     if word in GATES:
-        return f"`{word}` is not a gate of minesweeper"
+        raise IllegalMove(f"`{word}` is not a gate of minesweeper")
     near = nearest(word, ACTIONS)
-    return f"unknown move `{word[:20]}`" + (f": did you mean `{near}`?" if near else "")
+    raise IllegalMove(f"unknown move `{word[:20]}`" + (f": did you mean `{near}`?" if near else ""))

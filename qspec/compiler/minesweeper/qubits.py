@@ -38,22 +38,47 @@ class StimTableau:
         self._simulator.postselect_z(qubit, desired_value=bool(outcome))
 
     def append(self, other: Self) -> None:
-        mine, theirs = (each._simulator.current_inverse_tableau() for each in (self, other))
-        self._simulator.set_inverse_tableau(mine + theirs)
+        # Preparing the other state on new qubits leaves the rows of a large tableau where they are.
+        preparation = other._simulator.current_inverse_tableau().inverse()
+        first = self._simulator.num_qubits
+        self._simulator.do_tableau(preparation, range(first, first + len(preparation)))
 
     def stabilizers(self) -> list[str]:
         return [str(pauli) for pauli in self._simulator.canonical_stabilizers()]
 
 
 class _Cluster:
-    """Cells that share a tableau, which is built when a move first needs it."""
+    """Cells that share a tableau, which is built when a move first needs it.
 
-    __slots__ = ("cells", "stabilizers", "tableau")
+    A cell that stops being entangled leaves `places`. Its qubit stays, idle, until `compact`.
+    """
 
-    def __init__(self, cells: Sequence[Cell], stabilizers: Sequence[str]) -> None:
-        self.cells = tuple(cells)
-        self.stabilizers = stabilizers
-        self.tableau: Tableau | None = None
+    __slots__ = ("_engine", "_stabilizers", "_tableau", "places", "width")
+
+    def __init__(self, cells: Sequence[Cell], stabilizers: Sequence[str], engine: Engine) -> None:
+        self.places = {cell: qubit for qubit, cell in enumerate(cells)}  # in the order of qubits
+        self.width = len(cells)
+        self._stabilizers = stabilizers
+        self._engine = engine
+        self._tableau: Tableau | None = None
+
+    @property
+    def tableau(self) -> Tableau:
+        self._tableau = self._tableau or self._engine(self._stabilizers)
+        return self._tableau
+
+    def absorb(self, other: "_Cluster") -> None:
+        self.tableau.append(other.tableau)
+        self.places.update((cell, self.width + qubit) for cell, qubit in other.places.items())
+        self.width += other.width
+
+    def compact(self) -> None:
+        states = [self.tableau.state(qubit) for qubit in range(self.width)]
+        reduced = (_on_entangled_cells(each, states) for each in self.tableau.stabilizers())
+        self._stabilizers = [stabilizer for stabilizer in reduced if stabilizer.strip("+_")]
+        self._tableau = None
+        self.places = {cell: qubit for qubit, cell in enumerate(self.places)}
+        self.width = len(self.places)
 
 
 class Qubits:
@@ -62,9 +87,8 @@ class Qubits:
         self._states: dict[Cell, str] = {}  # a cell that is absent is |0>
         self._clusters: dict[Cell, _Cluster] = {}  # only of entangled cells
         for group in groups:
-            self._states.update(zip(group.cells, group.states, strict=True))
-            if ENTANGLED in group.states:
-                self._store(group.cells, group.stabilizers)
+            cluster = _Cluster(group.cells, group.stabilizers, engine)
+            self._settle(cluster, zip(group.cells, group.states, strict=True))
 
     @property
     def entangled_cells(self) -> int:
@@ -75,72 +99,56 @@ class Qubits:
 
     def apply(self, gate: Move) -> None:
         """A gate changes the states of its own cells, and no others."""
-        cells, tableau = self._joined(gate.cells)
-        tableau.apply(gate.action, [cells.index(cell) for cell in gate.cells])
-        self._settle(cells, tableau, gate.cells)
+        cluster, *others = sorted(map(self._cluster, gate.cells), key=lambda each: -each.width)
+        for other in others:
+            if other is not cluster:
+                cluster.absorb(other)
+                self._clusters.update(dict.fromkeys(other.places, cluster))
+        cluster.tableau.apply(gate.action, [cluster.places[cell] for cell in gate.cells])
+        self._read(cluster, gate.cells)
 
-    def collapse(self, cell: Cell, outcome: int) -> Sequence[Cell]:
+    def collapse(self, cell: Cell, outcome: int) -> tuple[Cell, ...]:
         """Measure with a given, possible outcome. Returns the cells that may have changed."""
-        cells, tableau = self._joined([cell])
-        tableau.collapse(cells.index(cell), outcome)
-        self._settle(cells, tableau, cells)
+        cluster = self._cluster(cell)
+        cells = tuple(cluster.places)
+        cluster.tableau.collapse(cluster.places[cell], outcome)
+        self._read(cluster, cells)
         return cells
 
     def group(self, *members: Cell) -> Group:
         """The joint state of some cells and of all those that share a tableau with them."""
         cells: tuple[Cell, ...] = ()
         stabilizers: list[str] = []
-        for member in members:
-            if member not in cells:
-                more, tableau = self._tableau(member)
-                stabilizers = [stabilizer + "_" * len(more) for stabilizer in stabilizers]
-                stabilizers += [s[0] + "_" * len(cells) + s[1:] for s in tableau.stabilizers()]
-                cells += more
+        for cluster in dict.fromkeys(map(self._cluster, members)):
+            if cluster.width > len(cluster.places):
+                cluster.compact()
+            stabilizers = [stabilizer + "_" * cluster.width for stabilizer in stabilizers]
+            stabilizers += [s[0] + "_" * len(cells) + s[1:] for s in cluster.tableau.stabilizers()]
+            cells += tuple(cluster.places)
         return Group(cells, tuple(stabilizers), tuple(map(self.state, cells)))
 
     def groups(self) -> list[Group]:
         """Every cell that is not |0>, in its group."""
-        firsts = (
-            cell
-            for cell, state in self._states.items()
-            if state != "+Z" and (state != ENTANGLED or self._clusters[cell].cells[0] == cell)
-        )
-        return [self.group(cell) for cell in sorted(firsts)]
+        alone = (item for item in self._states.items() if item[1] not in ("+Z", ENTANGLED))
+        one_of_each = {cluster: cell for cell, cluster in self._clusters.items()}.values()
+        return [*(Group.single(*item) for item in alone), *map(self.group, one_of_each)]
 
-    def _joined(self, operands: Sequence[Cell]) -> tuple[tuple[Cell, ...], Tableau]:
-        cells, tableau = self._tableau(operands[0])
-        for operand in operands[1:]:
-            if operand not in cells:
-                more, other = self._tableau(operand)
-                tableau.append(other)
-                cells += more
-        return cells, tableau
+    def _cluster(self, cell: Cell) -> _Cluster:
+        return self._clusters.get(cell) or _Cluster([cell], [self.state(cell)], self._engine)
 
-    def _tableau(self, cell: Cell) -> tuple[tuple[Cell, ...], Tableau]:
-        cluster = self._clusters.get(cell) or _Cluster([cell], [self.state(cell)])
-        cluster.tableau = cluster.tableau or self._engine(cluster.stabilizers)
-        return cluster.cells, cluster.tableau
+    def _read(self, cluster: _Cluster, cells: Sequence[Cell]) -> None:
+        self._settle(cluster, [(c, cluster.tableau.state(cluster.places[c])) for c in cells])
 
-    def _settle(self, cells: Sequence[Cell], tableau: Tableau, changed: Sequence[Cell]) -> None:
-        self._states.update((cell, tableau.state(cells.index(cell))) for cell in changed)
-        entangled = [self.state(cell) == ENTANGLED for cell in cells]
-        if not all(entangled):
-            self._store(cells, tableau.stabilizers() if any(entangled) else ())
-            return
-        cluster = _Cluster(cells, ())
-        cluster.tableau = tableau
-        self._clusters.update(dict.fromkeys(cells, cluster))
-
-    def _store(self, cells: Sequence[Cell], stabilizers: Sequence[str]) -> None:
-        """Keep the entangled cells as a cluster, and let the others go."""
-        states = [self.state(cell) for cell in cells]
-        kept = [cell for cell, state in zip(cells, states, strict=True) if state == ENTANGLED]
-        if len(kept) < len(cells):
-            reduced = (_on_entangled_cells(stabilizer, states) for stabilizer in stabilizers)
-            stabilizers = [stabilizer for stabilizer in reduced if stabilizer.strip("+_")]
-            for cell in cells:
+    def _settle(self, cluster: _Cluster, states: Iterable[tuple[Cell, str]]) -> None:
+        for cell, state in states:
+            self._states[cell] = state
+            if state == ENTANGLED:
+                self._clusters[cell] = cluster
+            else:
                 self._clusters.pop(cell, None)
-        self._clusters.update(dict.fromkeys(kept, _Cluster(kept, stabilizers)))
+                del cluster.places[cell]
+        if 0 < 2 * len(cluster.places) < cluster.width:
+            cluster.compact()
 
 
 def _on_entangled_cells(stabilizer: str, states: Sequence[str]) -> str:

@@ -1,0 +1,55 @@
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from qspec.cli import options
+from qspec.cli.terminal import Exit, print_json
+from qspec.diagnostics import SpecError, plural
+
+_EXITS = {"solved": Exit.PASS, "impossible": Exit.FAIL, "undecided": Exit.INCONCLUSIVE}
+_FAILURES = {"impossible": "There is no win without risk", "undecided": "No win was found"}
+
+
+def command(
+    spec: options.SpecName,
+    *,
+    seed: Annotated[
+        int | None, Option("--seed", metavar="N", help="The board, as for `qspec play`.")
+    ] = None,
+    settings: options.Settings = None,
+    as_case: Annotated[
+        bool, Option("--as-case", help="Print a case for the level's spec.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print moves that win a minesweeper level without risk, or why there are none."""
+    from qspec.minesweeper import open_level, solve
+    from qspec.minesweeper.cases import case_text
+
+    if as_case and as_json:
+        raise SpecError("`--as-case` prints YAML, not JSON", help="drop one of the two options")
+    params = options.parse_settings(settings)
+    level = open_level(spec, params=params, seed=seed, must_be_winnable=False)
+    solution = solve(level)
+    board = "" if level.seed is None else f" (seed {level.seed})"
+    if as_json:
+        print_json(
+            {
+                "format": 1,
+                "title": level.title,
+                "seed": level.seed,
+                "verdict": solution.verdict,
+                "moves": list(map(str, solution.moves)),
+                "reason": solution.reason or None,
+            }
+        )
+    elif solution.verdict != "solved":
+        print(f"{_FAILURES[solution.verdict]}{board}: {solution.reason}.")
+    elif as_case:
+        print(case_text(level, solution.moves, "solution"), end="")
+    else:
+        # A comment, so that the output can be piped to `qspec play`.
+        print(f"# Won in {plural(len(solution.moves), 'move')}, verified by replay{board}")
+        print(*solution.moves, sep="\n")
+    raise typer.Exit(_EXITS[solution.verdict])

@@ -1,0 +1,1 @@
+"""Minesweeper in a terminal."""
