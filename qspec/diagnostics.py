@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -170,7 +171,7 @@ class Problems:
 def nearest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
     by_folded = {candidate.casefold(): candidate for candidate in candidates}
-    folded = word.casefold()[:100]
+    folded = unicodedata.normalize("NFKC", word[:100]).casefold()
     transposed = [c for c in by_folded if sorted(c) == sorted(folded)]
     close = difflib.get_close_matches(folded, transposed, n=1, cutoff=0.5)
     close = close or difflib.get_close_matches(folded, by_folded, n=1)

@@ -1,6 +1,7 @@
 """Results go to stdout; progress and errors go to stderr."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +15,7 @@ from qspec.diagnostics import Diagnostic
 
 _QUIET_SECONDS = 0.5
 _WIDTH_IN_A_PIPE = 200
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Exit(IntEnum):
@@ -38,7 +40,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(text: str, style: str = "") -> Text:
     """Text from a file, without the control characters that could drive a terminal."""
-    return Text("".join(c if c.isprintable() or c == "\n" else " " for c in text), style)
+    return Text(_CONTROLS.sub(" ", text), style)
 
 
 def table(*headers: str) -> Table:

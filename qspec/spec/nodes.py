@@ -16,6 +16,10 @@ from qspec.diagnostics import Problems, Source, Span, SpecError
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 QUOTE_COMMAS = "inside `[...]` or `{...}` YAML splits at commas, so put the whole of it in quotes"
+_PASTED = {  # these break YAML some lines further on
+    r"(?m)(^ *-?|:)\xa0": ("this is a no-break space", "replace each one with a plain space"),
+    r"(?m)^```": ("this is a Markdown fence", "remove the lines that start with ```"),
+}
 _YAML_TRAPS = {
     r"^[ ]*\t|^\s*-\t": "indent with spaces, not tabs",
     r"(:|^\s*-)\s+\|[01+-]+>": (
@@ -34,7 +38,6 @@ _YAML_TRAPS = {
     r"(:|^\s*-)\s+[@`%*&]": "YAML reserves this first character: put the value in quotes",
     r"^\s*\w+:\S": "put a space after the colon",
     r"^\s*-\S": "put a space after the dash",
-    "\xa0": "replace the no-break spaces on this line with plain ones",
 }
 
 
@@ -226,6 +229,9 @@ def _explained(error: yaml.MarkedYAMLError, source: Source) -> SpecError:
     spans = [Span(source, offset, offset + 1) for offset in offsets]
     if "nesting depth" in str(error.problem):  # the scanner, which runs ahead, has a limit too
         return _too_deep(spans[0])
+    for pattern, (cause, remedy) in _PASTED.items():
+        if found := re.search(pattern, source.text):
+            return SpecError(cause, Span(source, found.end() - 1, found.end()), remedy)
     message = f"YAML cannot read this: {error.problem}"
     for span in spans:
         for pattern, remedy in _YAML_TRAPS.items():

@@ -11,8 +11,9 @@ from qspec.diagnostics import SpecError, suggest
 from qspec.files import write_file
 
 _ASCII_LINES = str.maketrans(
-    {**dict.fromkeys("┌┐└┘├┤┬┴┼╥╫╩╬╪╡╞╨", "+"), "─": "-", "═": "=", "│": "|", "║": "|"}
-    | {"■": "*", "░": ":", "»": ">", "«": "<", "π": "p"}
+    dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")  # the box-drawing block
+    | {"─": "-", "═": "=", "│": "|", "║": "|"}
+    | {"■": "*", "░": ":", "»": ">", "«": "<", "π": "p", "√": "S"}
 )
 
 

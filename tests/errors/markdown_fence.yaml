@@ -1,0 +1,4 @@
+```yaml
+qspec: 1
+kind: puzzle
+```

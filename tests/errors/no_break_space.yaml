@@ -1,0 +1,3 @@
+qspec: 1
+kind: puzzle
+program: h q
