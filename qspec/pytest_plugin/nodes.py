@@ -197,6 +197,7 @@ class MutationTest(SpecTest):
                 raise self.ending(report.verdict, explain(report, command))
         if not (findings := self.attempt(mutation.findings)):
             raise self.ending("skipped", "nothing to change: there are no steps")
+        self.record["shots"] = max(report.shots or 0 for report in mutation.originals) or None
         self.record.update(outcome="pass", changes=[finding.to_json() for finding in findings])
         if gaps := [finding for finding in findings if finding.is_gap]:
             headline = f"no claim notices {len(gaps)} of {len(findings)} changes"

@@ -11,8 +11,9 @@ from qspec.compiler.kinds import compile_variant
 from qspec.compiler.plan import Plan
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import Span, SpecError
+from qspec.expr.parser import parse_claim
 from qspec.judge.report import Report
-from qspec.spec.model import Spec
+from qspec.spec.model import Expectations, Spec
 from qspec.suites.cases import Conditions, variants_to_test
 from qspec.suites.changes import Change, Site, sites
 from qspec.suites.evidence import printable, rests_on_chance
@@ -122,17 +123,26 @@ class Mutation:
             survived.append((original, report))
         for original, report in survived:
             if found := witness(original.report, report, self._conditions.alpha):
-                return "missed", found
+                is_usable = found.claim and self._holds(found.claim, original.plan)
+                return "missed", found.evidence + (f"; claim `{found.claim}`" if is_usable else "")
         if any(rests_on_chance(old.report) or rests_on_chance(new) for old, new in survived):
             return "undecided", "no change in the outcomes shows in the shots taken"
         return "equivalent", "provably changes no outcome of the spec's cases"
 
+    def _holds(self, claim: str, plan: Plan) -> bool:
+        """Not every register of a circuit has a name that claims can read."""
+        try:
+            alone = replace(plan, expectations=(Expectations((parse_claim(claim),)),))
+            return self._run(alone).verdict == "pass"
+        except SpecError:
+            return False
+
     def _run(self, plan: Plan) -> Report:
-        """A change may take a program beyond Stim, which says nothing about the claims."""
-        is_stim = self._conditions.backend == "stim"
-        return (replace(self._conditions, backend="auto") if is_stim else self._conditions).run(
-            plan
-        )
+        conditions = self._conditions
+        # A change may take a program beyond Stim, which says nothing about the claims.
+        backend = "auto" if conditions.backend == "stim" else conditions.backend
+        # Comparing shots with the original's needs them to be independent of those.
+        return replace(conditions, backend=backend, seed=conditions.seed + 1).run(plan)
 
 
 def _circuits(plan: Plan) -> list[object]:

@@ -75,7 +75,7 @@ class Excess:
 
     @property
     def p_values(self) -> Floats:
-        return np.minimum(1, 2 * np.exp(-self.surprise))
+        return np.asarray(np.minimum(1, 2 * np.exp(-self.surprise)))
 
 
 def paired(before: Counts, after: Counts) -> Paired:
@@ -107,7 +107,7 @@ def outcome_shifts(table: Paired, registers: Mapping[str, range]) -> Iterator[Sh
             f"{name} == {_literal(row[list(bits)])}" for name, bits in registers.items() if bits
         )
 
-    shares = np.array([np.bincount(groups, side) for side in table.shares])
+    shares = np.array([np.bincount(groups, side) for side in table.shares], float)
     yield from largest(shares, table.shots, spell)
 
 

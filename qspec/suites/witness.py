@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
 from qspec.judge.report import CircuitResult, Report
 from qspec.suites.shifts import Shift, columns_of, outcome_shifts, paired
 
 
-def witness(before: Report, after: Report, alpha: float) -> str | None:
+class Witness(NamedTuple):
+    evidence: str
+    claim: str | None = None  # that the event has its first probability, if that is known exactly
+
+
+def witness(before: Report, after: Report, alpha: float) -> Witness | None:
     """`None` if no outcome differs: proven for exact probabilities, and not seen for shots."""
     case = before.cases[0].case
     where = f" in the case `{case}`" if case else ""
     others = {circuit.label: circuit for circuit in after.circuits}
     pairs = [(old, others[old.label]) for old in before.circuits if old.label in others]
     if any(old.registers != new.registers for old, new in pairs):
-        return f"changes which bits are measured{where}"
+        return Witness(f"changes which bits are measured{where}")
     for old, new in pairs:
         shifts = list(_shifts(old, new))
         tested = sum(shift.family for shift in shifts) * len(pairs)
@@ -22,9 +28,8 @@ def witness(before: Report, after: Report, alpha: float) -> str | None:
             given = "" if old.label == "main" else f", given={_condition(old.label)}"
             event = f"P({found.event}{given})"
             moved = f"moves from {found.before:.6g} to {found.after:.6g}{where}"
-            if before.shots:
-                return f"{event} {moved}"
-            return f"{event} {moved}; claim `{event} == {_spelt(found.before)}`"
+            claim = None if before.shots else f"{event} == {_spelt(found.before)}"
+            return Witness(f"{event} {moved}", claim)
     return None
 
 

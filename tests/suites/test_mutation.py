@@ -111,3 +111,14 @@ def test_bundled_specs_catch_what_matters(name):
     found = set(fates(name).values())
     assert "caught" in found
     assert found <= {"caught", "rejected", "equivalent"}
+
+
+def test_a_levels_moves_are_changed_and_no_unreadable_claim_is_suggested():
+    level = (
+        "qspec: 1\nkind: minesweeper\nboard: {rows: 1, cols: 3}\nrevealed: [[1, 3]]\n"
+        'mines: [{cells: [[1, 1]], state: "|+>"}]\ngoal: clear\nmoves: one_qubit\n'
+        'cases: [{play: "h 1,1", expect: P(won) %s}]\n'
+    )
+    assert fates(level % "== 1") == {"drop `h 1,1`": "caught", "`x` for `h`": "caught"}
+    found = Mutation(qspec.loads(level % "> 0"), Conditions(seed=1)).findings()
+    assert [(f.fate, "claim" in f.detail) for f in found] == [("missed", False)] * 2

@@ -40,12 +40,14 @@ def _draw(result: SweepResult, axes: "Axes") -> None:
     positions = np.array(axis.positions or range(len(axis.values)), float)
     points = [result.points[index] for index in np.argsort(positions)]
     positions.sort()
-    style = {"linestyle": "-" if axis.positions else "", "marker": "o", "markersize": 3.5}
+    style = "o-" if axis.positions else "o"
     for place, name in enumerate(sweep.figures):
         readings = [point.readings[place] for point in points]
         value, low, high = np.array([(r.value, r.low, r.high) for r in readings], float).T
         reach = np.maximum(0, [value - low, high - value])
-        axes.errorbar(positions, value, reach, capsize=3 if reach.any() else 0, label=name, **style)
+        axes.errorbar(
+            positions, value, reach, fmt=style, ms=3.5, capsize=3 * reach.any(), label=name
+        )
     bounds = np.array([point.classical_value for point in points], float)
     if not np.isnan(bounds).all():
         axes.plot(positions, bounds, "--", color="0.3", label="best classical")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -70,25 +71,26 @@ def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
     """Dask's scheduler gives a dead worker's points to another."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise BackendError(
             "`--scheduler` needs Dask", help="install qspec's `dask` extra, or `distributed` itself"
         ) from None
     try:
-        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise BackendError(
             f"cannot reach a Dask scheduler at `{address}`: {error}",
             help="give the address that `dask scheduler` printed, such as `tcp://HOST:8786`",
         ) from None
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs a lost link as a traceback
         try:
-            executor = client.get_executor(pure=False)
+            executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
             futures = [executor.submit(measure, sweep, k, qspec.__version__) for k in indices]
             for future in as_completed(futures):
                 yield future.result()
         except (KilledWorker, CancelledError, OSError, ImportError) as error:
             raise BackendError(
-                f"the Dask cluster failed: {error or 'the scheduler went away'}",
+                f"the Dask cluster failed: {str(error) or 'the scheduler went away'}",
                 help=f"check that it is up, with qspec on every worker; {_KEPT}",
             ) from None
