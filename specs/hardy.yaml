@@ -58,5 +58,7 @@ expect_noisy:
 cases:
   - name: classical
     set: {entangled: false}
-    expect: P(paradox) == 0
+    expect:
+      - P(paradox) == 0
+      - P(fixed == "00") == 1 - 2*p
     expect_noisy: P(paradox) < 0.01

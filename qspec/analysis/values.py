@@ -111,6 +111,7 @@ class _Solver:
         self._rules, self._required = rules, required
         self._seconds = dict.fromkeys(PARTS, seconds)  # what each part has left
         self.table = table_of(rules)
+        self._winnable = self.table.winnable / self.table.total
         self.lower = 0.0
         self.classical: Classical | None = None
         self.found: seesaw.QuantumStrategy | None = None
@@ -131,12 +132,10 @@ class _Solver:
         return [first, *(n for n in higher if word_count(self.table, n) <= MOST_WORDS_UNASKED)]
 
     def least_bound(self) -> tuple[str, float]:
-        """Where several agree to rounding, the plainest one gets the credit."""
-        bounds = {"winnable questions": self.table.winnable / self.table.total}
+        bounds = {f"NPA level {level}": bound for level, bound in self.npa.items()}
         bounds |= {} if self.nonsignalling is None else {"no-signalling": self.nonsignalling}
-        bounds |= {f"NPA level {level}": bound for level, bound in self.npa.items()}
-        least = min(bounds.values())
-        return next(name for name in bounds if bounds[name] <= least + 1e-11), least
+        bounds |= {"the rounds that can be won": self._winnable}
+        return min(bounds.items(), key=lambda named: named[1])
 
     def classical_within(self, upper: float) -> Classical | None:
         """A bound on quantum players bounds classical ones too, whose scores come in steps."""
@@ -155,7 +154,7 @@ class _Solver:
 
         with self._attempting("nonsignalling") as deadline:
             value = nonsignalling_value(self.table, deadline - time.monotonic())
-            self.nonsignalling = min(_rounded_up(value), self.table.winnable / self.table.total)
+            self.nonsignalling = min(_rounded_up(value), self._winnable)
 
     def tighten(self, levels: Collection[str], *, always: bool = False) -> None:
         for level in levels:
@@ -186,8 +185,7 @@ class _Solver:
             written = load_stored([Source("<strategy>", text), *spec.sources])
             (claim,) = api.run(written, backend="exact").claims
             assert claim.value is not None
-            winnable = self.table.winnable / self.table.total
-            self.lower = min(round(float(claim.value), _DIGITS), winnable)
+            self.lower = min(round(float(claim.value), _DIGITS), self._winnable)
             self.found = replace(self.found, value=self.lower)
 
     def _promising_sizes(self) -> list[int]:
