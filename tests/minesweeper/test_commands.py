@@ -35,6 +35,7 @@ def test_piped_moves_win(play, backend):
 
 def test_each_bad_line_gets_one_line_and_play_goes_on(play):
     bad = ["h 9,9", "cx 1,1 1,1", "h 2,1", "undo", "hnit", "help t", "look x", "states", "save"]
+    bad += ["save a\0b", "case", "undo 2", "look 9,9"]
     played = play([*bad, "", "# a comment", *SOLUTION, "h 1,2"], "here_or_there", "--seed", 1)
     assert len(played.err.splitlines()) == 1 + len(bad) + 1
     assert "did you mean `hint`" in played.err

@@ -37,9 +37,13 @@ def test_every_bundled_level_and_case_passes(name):
     spec = qspec.load(name)
     for case in [None, *(case.name for case in spec.cases)]:
         assert verdict(spec, case=case) == "pass"
-        assert verdict(spec, case=case, noise="depolarizing=0.005,readout=0.01") == "pass" or (
-            name.endswith("here_or_there") and case
-        )
+
+
+@pytest.mark.parametrize("name", [*LESSONS, "level1", "level4"])
+def test_the_claims_for_noise_hold_under_noise(name):
+    spec = qspec.load(name)
+    for case in [None, *(case.name for case in spec.cases)]:
+        assert verdict(spec, case=case, noise="depolarizing=0.005,readout=0.01") == "pass"
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -112,7 +113,9 @@ class Session:
         self._print_status()
 
     def _save(self, name: str) -> None:
-        path = Path(name.strip("\"'")) if name else self._file
+        if not name.isprintable():
+            raise IllegalMove("a file's name cannot have control characters")
+        path = Path(os.path.expanduser(name.strip("\"'"))) if name else self._file
         if path is None:
             raise IllegalMove("`save` needs a file, as in `save game.json`")
         saves.save(self.game, path)

@@ -1,7 +1,7 @@
 """The quantum state of a board: a small tableau for each entangled group, and none for the rest."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Protocol, Self, TypeAlias
 
 from qspec.compiler.minesweeper.groups import ENTANGLED, Group, simulator_in
 from qspec.compiler.minesweeper.moves import Cell, Move, stim_gate
@@ -21,7 +21,7 @@ class Tableau(Protocol):
     def stabilizers(self) -> list[str]: ...
 
 
-Engine: TypeAlias = Callable[[Sequence[str]], Any]  # makes a `Tableau` from stabilizers
+Engine: TypeAlias = Callable[[Sequence[str]], Tableau]  # from stabilizers
 
 
 class StimTableau:
