@@ -1,15 +1,13 @@
 """The studio's routes."""
 
 import mimetypes
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -18,25 +16,17 @@ from qspec.diagnostics import QspecError
 from qspec.web import limits
 from qspec.web.game_routes import game_routes
 from qspec.web.guard import Guard
-from qspec.web.replies import failure
+from qspec.web.replies import failure, reply
 from qspec.web.shelf import Shelf
 from qspec.web.task_route import TaskRoute
 from qspec.web.workers import Workers
 
 
-def create_app(folder: Path, *, host: str, allowance: limits.Allowance) -> Starlette:
-    shelf = Shelf(folder)
-    workers = Workers(shelf.folder, allowance)
+def create_app(shelf: Shelf, workers: Workers, *, host: str) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
 
-    @asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        await workers.warm_up()
-        yield
-        await workers.close()
-
     def source(request: Request) -> Response:
-        return JSONResponse({"text": shelf.read(request.query_params.get("name", "")).text})
+        return reply({"text": shelf.read(request.query_params.get("name", "")).text})
 
     return Starlette(
         routes=[
@@ -48,11 +38,10 @@ def create_app(folder: Path, *, host: str, allowance: limits.Allowance) -> Starl
         ],
         middleware=[Middleware(Guard, host=host)],
         exception_handlers={QspecError: _refuse, ValidationError: _refuse},
-        lifespan=lifespan,
         max_body_size=limits.REQUEST_BYTES,
     )
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
     assert isinstance(error, QspecError | ValidationError)
-    return JSONResponse(failure(error), 400)
+    return reply(failure(error), 400)

@@ -9,12 +9,13 @@ from dataclasses import asdict
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from qspec.minesweeper import hint, saves
 from qspec.minesweeper.gate_help import gate_help
 from qspec.web.games import Table, Tables
+from qspec.web.replies import reply
 from qspec.web.workers import Workers
 
 
@@ -26,31 +27,31 @@ def game_routes(workers: Workers) -> list[Route]:
     tables = Tables()
 
     async def start(request: Request) -> Response:
-        reply = await workers.perform("deal", await request.body())
-        if "errors" in reply:
-            return JSONResponse(reply, 400)
-        dealt = reply["result"]
+        answer = await workers.perform("deal", await request.body())
+        if "errors" in answer:
+            return reply(answer, 400)
+        dealt = answer["result"]
         game = await run_in_threadpool(saves.from_json, dealt["game"])
-        return JSONResponse({"key": tables.add(Table(game, dealt["origin"]))})
+        return reply({"key": tables.add(Table(game, dealt["origin"]))})
 
     async def show(request: Request) -> Response:
         table = tables[request.path_params["key"]]
-        return JSONResponse({"level": table.heading(), "position": table.position()})
+        return reply({"level": table.heading(), "position": table.position()})
 
     async def move(request: Request) -> Response:
         table = tables[request.path_params["key"]]
         table.play(_Move.model_validate_json(await request.body()).move)
-        return JSONResponse(table.position())
+        return reply(table.position())
 
     async def advise(request: Request) -> Response:
         found = await run_in_threadpool(hint, tables[request.path_params["key"]].game.view())
-        return JSONResponse({"reason": found.reason, "move": found.move and found.move._asdict()})
+        return reply({"reason": found.reason, "move": found.move and found.move._asdict()})
 
     async def case(request: Request) -> Response:
-        return JSONResponse({"text": tables[request.path_params["key"]].case()})
+        return reply({"text": tables[request.path_params["key"]].case()})
 
     async def gates(_: Request) -> Response:
-        return JSONResponse({name: asdict(entry) for name, entry in gate_help().items()})
+        return reply({name: asdict(entry) for name, entry in gate_help().items()})
 
     return [
         Route("/api/games/{key}/moves", move, methods=["POST"]),

@@ -9,6 +9,8 @@ import uvicorn
 from qspec.diagnostics import SpecError
 from qspec.web.app import create_app
 from qspec.web.limits import Allowance
+from qspec.web.shelf import Shelf
+from qspec.web.workers import Workers
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,12 +34,27 @@ def address(listener: socket.socket) -> str:
 
 
 def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowance) -> None:
+    shelf = Shelf(folder)
+    workers = Workers(shelf.folder, allowance)
+
+    class Server(uvicorn.Server):
+        """Not a lifespan, whose end would come only after every run had finished."""
+
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await workers.warm_up()
+            await super().startup(sockets)
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            await workers.close()
+            await super().shutdown(sockets)
+
     config = uvicorn.Config(
-        create_app(folder, host=host, allowance=allowance),
+        create_app(shelf, workers, host=host),
         ws="none",
+        lifespan="off",
         log_level="warning",
         proxy_headers=False,
-        timeout_graceful_shutdown=1,
+        timeout_graceful_shutdown=5,
     )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])

@@ -20,7 +20,7 @@ from qspec.web import limits
 
 BUNDLED = "bundled:"
 _SUFFIXES = (".yaml", ".yml")
-_FORMAT_KEY = re.compile(r"""(?m)(^|[{,])\s*["']?qspec["']?\s*:""")
+_FORMAT_KEY = re.compile(r"""(?<![\w./-])qspec["']? *:""")
 
 
 class Shelf:

@@ -30,6 +30,8 @@ class Workers:
         self._folder = folder
         self._allowance = allowance
         self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._is_closed = False
         self._run_places = asyncio.Semaphore(limits.WORKERS_OF_EACH_KIND)
         self._other_places = asyncio.Semaphore(limits.WORKERS_OF_EACH_KIND)
 
@@ -37,6 +39,10 @@ class Workers:
         self._idle.append(await _Worker.start(self._folder))
 
     async def close(self) -> None:
+        """End every worker. Tasks under way, or waiting, get errors."""
+        self._is_closed = True
+        for worker in self._busy:
+            worker.kill()
         while self._idle:
             await self._idle.pop().end()
 
@@ -45,8 +51,11 @@ class Workers:
         is_run, allowed = task in _RUNS, self._allowance
         seconds = allowed.run_seconds if is_run else allowed.other_seconds
         async with self._run_places if is_run else self._other_places:
+            if self._is_closed:
+                return failure(BackendError("the studio is stopping"))
             self._idle = [worker for worker in self._idle if worker.is_alive]
             worker = self._idle.pop() if self._idle else await _Worker.start(self._folder)
+            self._busy.add(worker)
             try:
                 with anyio.move_on_after(seconds):
                     await worker.tell(
@@ -55,12 +64,14 @@ class Workers:
                     while "progress" in (message := await worker.hear(allowed.megabytes)):
                         if listener:
                             await listener(message)
-                    self._idle.append(worker)
+                    if worker.megabytes() < allowed.megabytes / 2:  # or the next task would pay
+                        self._idle.append(worker)
                     return message
                 raise _over_the_limit(f"{seconds:g} seconds")
             except QspecError as error:
                 return failure(error)
             finally:
+                self._busy.remove(worker)
                 if worker not in self._idle:
                     await worker.end()
 
@@ -97,7 +108,7 @@ class _Worker:
             await self._input.drain()
 
     async def hear(self, most_megabytes: int) -> Json:
-        while self._megabytes() <= most_megabytes:
+        while self.megabytes() <= most_megabytes:
             with anyio.move_on_after(_SECONDS_BETWEEN_LOOKS):
                 try:
                     line = await self._output.readline()
@@ -111,13 +122,16 @@ class _Worker:
                 return dict(json.loads(line))
         raise _over_the_limit(f"{most_megabytes:,} MB of memory")
 
-    async def end(self) -> None:
+    def kill(self) -> None:
         with suppress(ProcessLookupError):
             self._process.kill()
+
+    async def end(self) -> None:
+        self.kill()
         with anyio.CancelScope(shield=True):
             await self._process.communicate()
 
-    def _megabytes(self) -> float:
+    def megabytes(self) -> float:
         try:
             return psutil.Process(self._process.pid).memory_info().rss / 1e6
         except psutil.NoSuchProcess:

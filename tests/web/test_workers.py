@@ -1,4 +1,5 @@
 import json
+import signal
 from contextlib import ExitStack, contextmanager
 
 import psutil
@@ -44,6 +45,15 @@ def test_a_run_is_ended_at_its_limit(folder, option, limit):
     with serving(folder, option) as studio:
         assert f"limit of {limit}" in studio.task("run", **ENDLESS)["errors"][0]["message"]
         assert studio.process.children() == []
+
+
+def test_ctrl_c_ends_a_run_quietly(folder, capfd):
+    with serving(folder) as studio, long_run(studio) as lines:
+        workers = studio.process.children()
+        studio.process.send_signal(signal.SIGINT)
+        assert "errors" in list(lines)[-1]
+        assert psutil.wait_procs([studio.process, *workers], PATIENCE)[1] == []
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_a_worker_that_dies_is_reported_and_replaced(folder):

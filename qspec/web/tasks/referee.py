@@ -40,6 +40,7 @@ class Tabulate(SpecTask):
             "description": plan.spec.description,
             "win": rules.game.win.span.text,
             "has_strategy": rules.game.has_strategy,
+            "has_qubits": any(trial.circuit.qubit_count for trial in plan.trials),
             "players": list(map(_player, rules.seats)),
             "pairs": [
                 {

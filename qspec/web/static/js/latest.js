@@ -1,21 +1,26 @@
+// Stopping a request costs the server a warm process, so one that is outdated may yet finish.
+const GRACE_MS = 4000;
+
 /**
- * Keeps up with a changing input, one request at a time: calls made while `work` is under way
- * lead to one more turn, and `work` can ask `isStale()` before it shows what it found.
+ * Keeps up with a changing input, one request at a time. Calls made while `work` is under way lead
+ * to one more turn. `work` gets `isStale()`, and a signal that aborts if it is both stale and slow.
  */
 export function latest(work) {
-  let isBusy = false;
+  let current = null;
   let isWanted = false;
+
   return async () => {
     isWanted = true;
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      while (isWanted) {
-        isWanted = false;
-        await work(() => isWanted);
-      }
-    } finally {
-      isBusy = false;
+    if (current) {
+      const outdated = current;
+      setTimeout(() => outdated === current && outdated.abort(), GRACE_MS);
+      return;
+    }
+    while (isWanted) {
+      isWanted = false;
+      const { signal } = (current = new AbortController());
+      await work(() => isWanted, signal).catch((error) => signal.aborted || reportError(error));
+      current = null;
     }
   };
 }

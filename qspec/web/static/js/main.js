@@ -30,13 +30,18 @@ async function navigate() {
     if (link.ariaCurrent) document.title = `${link.textContent} · qspec studio`;
   }
   fill(main, waiting("Loading"));
-  const view = await VIEWS[name](decodeURIComponent(subject), signal).catch((error) =>
+  const view = await VIEWS[name](decoded(subject), signal).catch((error) =>
     el(".card.dead-end", refused(error), el("a.button", { href: `#/${name}`, onclick: retry }, "Start afresh")),
   );
   if (signal.aborted) return;
   fill(main, view);
   if (!isFirst) main.focus({ preventScroll: true });
   scrollTo(0, 0);
+}
+
+/** Unlike decodeURIComponent, this lets a stray percent sign stand. */
+function decoded(text) {
+  return new URLSearchParams(`text=${text}`).get("text");
 }
 
 function retry({ target }) {

@@ -3,10 +3,17 @@
 import { perform } from "./api.js";
 import { el, option } from "./dom.js";
 
+const FIRST_SPEC = "bundled:magic_square.yaml";
+
 let fetched = null;
 
 export async function catalogue() {
   return (fetched ??= await perform("catalogue"));
+}
+
+/** The spec that a view opens with, if the address names none. */
+export function lastChosen(view) {
+  return sessionStorage.getItem(`qspec.1.spec.${view}`) ?? FIRST_SPEC;
 }
 
 /** A select of specs. A choice is noted in the address, so that a reload keeps it. */
@@ -19,8 +26,11 @@ export function specChooser(view, specs, chosen, onChoice) {
     group("In the served folder", specs.filter(({ bundled }) => !bundled)),
     group("Bundled", specs.filter(({ bundled }) => bundled)),
   );
+  const remember = () => sessionStorage.setItem(`qspec.1.spec.${view}`, select.value);
   select.value = chosen;
+  if (specs.some(({ name }) => name === chosen)) remember();
   select.addEventListener("change", () => {
+    remember();
     history.replaceState(null, "", `#/${view}/${encodeURIComponent(select.value)}`);
     onChoice(select.value);
   });

@@ -1,25 +1,21 @@
 import { get, post, Refusal } from "../api.js";
 import { button, download, el, fill, prose } from "../dom.js";
 import { capitalised } from "../format.js";
-import { catalogue } from "../specs.js";
 import { Board } from "./board.js";
 import { ending } from "./ending.js";
 import { gauges } from "./gauges.js";
 import { helpDialog } from "./help.js";
 import { keyed, Palette, pressByKey } from "./palette.js";
-import { latestGame, shelves, startGame, wins } from "./progress.js";
+import { latestGame, startGame, startNextLevel, wins } from "./progress.js";
 import { effect, GOALS, kets, spell, TOOLS } from "./words.js";
 
 const UNDO = { action: "undo", cells: [] };
 
 export async function gameView(key, signal) {
   const path = `games/${encodeURIComponent(key)}`;
-  const [{ level, position }, help, { specs }] = await Promise.all([get(path), get("gates"), catalogue()]);
-  const { course, levels } = shelves(specs);
-  const names = [...course, ...levels].map(({ name }) => name);
+  const [{ level, position }, help] = await Promise.all([get(path), get("gates")]);
   const isCustom = Object.keys(level.params).length > 0;
-  const next = !isCustom && names.includes(level.name) && names[names.indexOf(level.name) + 1];
-  const game = new Game(path, { ...level, isCustom, next }, position, help);
+  const game = new Game(path, { ...level, isCustom }, position, help);
   addEventListener("keydown", (event) => game.onKey(event), { signal });
   latestGame.set(key);
   return game.element;
@@ -161,7 +157,7 @@ class Game {
   }
 
   #finish() {
-    const { name, params, next, isCustom } = this.#level;
+    const { name, params, isCustom } = this.#level;
     const isWon = this.#position.status === "won";
     if (isWon && !isCustom) wins.add(name);
     this.#showsStates = true;
@@ -174,7 +170,7 @@ class Game {
         onMoment,
         onDownload: () => this.#download(),
         onAgain: () => this.#start(name, params),
-        onNext: isWon && next && (() => this.#start(next)),
+        onNext: isWon && !isCustom && (() => this.#inTurn(() => startNextLevel(name))),
       }),
     );
   }

@@ -1,13 +1,21 @@
 // What this browser remembers between games.
 
 import { post } from "../api.js";
-import { drafts } from "../specs.js";
+import { catalogue, drafts } from "../specs.js";
 
 const LATEST = "qspec.1.latest-game";
 
 export async function startGame(name, params = {}) {
   const { key } = await post("games", { name, params, text: drafts.get(name) });
   location.hash = `#/minesweeper/${key}`;
+}
+
+/** After the last level comes the list of them. */
+export async function startNextLevel(current) {
+  const names = Object.values(shelves((await catalogue()).specs)).flat().map(({ name }) => name);
+  const next = names[names.indexOf(current) + 1];
+  if (next) await startGame(next);
+  else location.hash = "#/minesweeper";
 }
 
 export const latestGame = {
@@ -29,5 +37,5 @@ export function shelves(specs) {
     const shelf = !level.bundled ? own : level.name.includes("/course/") ? course : level.laid_by_hand ? others : dealt;
     shelf.push(level);
   }
-  return { own, course, levels: [...dealt, ...others] };
+  return { course, levels: [...dealt, ...others], own };
 }

@@ -50,13 +50,17 @@ export function spell({ action, cells }) {
   return [action, ...cells.map((cell) => cell.join(","))].join(" ");
 }
 
+function moved(change) {
+  return `${change < 0 ? "fell" : "rose"} by ${halves(Math.abs(change))}`;
+}
+
 /** What a turn was seen to do. */
 export function effect({ outcome, change, meter_change, undone }) {
   return [
     undone && `took back ${undone}`,
     outcome !== null && (outcome ? "read 1: a mine" : "read 0: safe"),
-    change !== null && (change ? `its chance of a mine went ${signed(change)}` : "its chance did not move"),
-    meter_change && `entangled cells ${signed(meter_change)}`,
+    change !== null && (change ? `its chance of a mine ${moved(change)}` : "its chance did not move"),
+    meter_change && `entangled cells ${moved(meter_change)}`,
   ]
     .filter(Boolean)
     .join("; ");

@@ -11,7 +11,8 @@ const MOST_DOTS = 120;
 
 /** The spec's own strategy, round by round. Each round is a shot of its circuit. */
 export function quantumPanel(rules, draft, backends, signal) {
-  const heading = el("h2", el("span.step.quantum", "2"), "Watch the quantum strategy");
+  const whose = rules.has_qubits ? "quantum" : "spec's own";
+  const heading = el("h2", el("span.step.quantum", "2"), `Watch the ${whose} strategy`);
   if (!rules.has_strategy) {
     return el("section.card.match", el("header", heading), el("p.empty", "This spec gives no strategy to watch."));
   }

@@ -1,13 +1,12 @@
 import { perform } from "../api.js";
 import { el, field, fill, waiting } from "../dom.js";
 import { refused } from "../problems.js";
-import { catalogue, drafts, specChooser } from "../specs.js";
+import { catalogue, drafts, lastChosen, specChooser } from "../specs.js";
 import { classicalPanel } from "./classical.js";
 import { quantumPanel } from "./quantum.js";
 
-const FIRST_GAME = "bundled:magic_square.yaml";
-
-export async function refereeView(name, leaving) {
+export async function refereeView(named, leaving) {
+  const first = named || lastChosen("referee");
   const { specs, backends } = await catalogue();
   const samplers = Object.fromEntries(
     Object.entries(backends).map(([group, names]) => [group, names.filter((each) => each !== "exact")]),
@@ -40,6 +39,6 @@ export async function refereeView(name, leaving) {
   }
 
   const games = specs.filter(({ two_players }) => two_players);
-  open(name || FIRST_GAME);
-  return el(".referee", el("header.intro", about, field("Game", specChooser("referee", games, name || FIRST_GAME, open))), panels);
+  open(first);
+  return el(".referee", el("header.intro", about, field("Game", specChooser("referee", games, first, open))), panels);
 }

@@ -13,13 +13,13 @@ export function circuitPanel(subject) {
   let isOutdated = false;
   let isCleared = false;
 
-  const draw = latest(async (isStale) => {
+  const draw = latest(async (isStale, signal) => {
     isOutdated = isCleared = false;
     if (!picture.querySelector("img")) fill(picture, waiting("Drawing"));
     picture.ariaBusy = true;
     const request = { ...subject(), circuit: chooser.value || null, optimize: optimized.checked };
     try {
-      const { labels, label, svg, description } = await perform("draw", request);
+      const { labels, label, svg, description } = await perform("draw", request, { signal });
       if (isStale() || isCleared) return;
       offer(chooser, labels.map((each) => option(each)));
       chooserField.hidden = labels.length < 2;

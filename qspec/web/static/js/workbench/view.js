@@ -4,19 +4,19 @@ import { plural } from "../format.js";
 import { latest } from "../latest.js";
 import { startGame } from "../minesweeper/progress.js";
 import { problemList, refused, spelt } from "../problems.js";
-import { catalogue, drafts, specChooser } from "../specs.js";
+import { catalogue, drafts, lastChosen, specChooser } from "../specs.js";
 import { tabs } from "../tabs.js";
 import { circuitPanel } from "./circuit.js";
 import { Editor } from "./editor.js";
 import { Runner } from "./runner.js";
 import { validatorBox } from "./validator.js";
 
-const FIRST_SPEC = "bundled:magic_square.yaml";
 const TYPING_PAUSE_MS = 250;
 
-export async function workbenchView(name, signal) {
-  const bench = new Workbench(await catalogue(), name || FIRST_SPEC, signal);
-  await bench.open(name || FIRST_SPEC);
+export async function workbenchView(named, signal) {
+  const name = named || lastChosen("workbench");
+  const bench = new Workbench(await catalogue(), name, signal);
+  await bench.open(name);
   return bench.element;
 }
 
@@ -98,9 +98,9 @@ class Workbench {
     else drafts.set(this.#name, this.#editor.text);
   }
 
-  #check = latest(async () => {
+  #check = latest(async (_, signal) => {
     const draft = this.#draft;
-    const outline = await perform("check", draft).catch((error) => {
+    const outline = await perform("check", draft, { signal }).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       return { problems: error.problems };
     });
