@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from qspec.analysis.result import Analysis
+    from qspec.analysis.values import analyze
     from qspec.api import check, compile, export, load, loads, run
     from qspec.compiler.plan import Plan
     from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Analysis",
     "BackendError",
     "Diagnostic",
     "Plan",
@@ -25,6 +28,7 @@ __all__ = [
     "Spec",
     "SpecError",
     "Validation",
+    "analyze",
     "check",
     "compile",
     "export",
@@ -36,6 +40,8 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(["BackendError", "Diagnostic", "QspecError", "SpecError"], "diagnostics"),
+    "Analysis": "analysis.result",
+    "analyze": "analysis.values",
     "Plan": "compiler.plan",
     "Report": "judge.report",
     "Spec": "spec.model",
