@@ -28,7 +28,9 @@ cases:
   - name: one cell's gates move no clue
     play:
       - h 1,1
-    expect: clue(2, 1) == 1/2
+    expect:
+      - clue(2, 1) == 1/2
+      - P(mine(1, 1) == mine(1, 5)) == 1/2
     expect_noisy: clue(2, 1) == 1/2 within 0.2
   - name: a lucky measurement clears both
     play:
