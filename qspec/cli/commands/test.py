@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from qspec.backends.registry import is_hardware
 from qspec.cli import options
 from qspec.cli.terminal import Exit, print_json
 from qspec.diagnostics import SpecError
@@ -58,6 +59,8 @@ def command(
     flags = [f"--qspec-{name}={value}" for name, value in given.items() if value is not None]
     flags += [f"--qspec-backend={backend}" for backend in backends or ()]
     flags += ["--qspec-mutate"] * mutate
+    if any(map(is_hardware, backends or ())):
+        flags.append("--capture=no")  # the job's id and its place in the queue must show
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         suite = run_suite(list(map(_located, paths)), [*flags, *arguments[len(paths) :]])
     if suite.is_empty:
