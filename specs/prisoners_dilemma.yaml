@@ -54,8 +54,7 @@ expect:
   - mean(bob_gets) == earns(bob, alice)
 
 expect_noisy:
-  - mean(alice_gets) == earns(alice, bob) within 0.9
-  - mean(bob_gets) == earns(bob, alice) within 0.9
+  - P(alice_gets == earns(alice, bob)) > 2/3
 
 cases:
   - name: classical
@@ -63,7 +62,7 @@ cases:
     expect:
       - mean(alice_gets) == 1
       - mean(bob_gets) == 1
-    expect_noisy: mean(alice_gets + bob_gets) < 3
+    expect_noisy: P(a and b) > 2/3
   - name: every pair of moves
     each:
       - alice in moves

@@ -41,7 +41,7 @@ def _phases(bases: Array) -> Array:
     """Those of the first vector that is spread most widely."""
     vectors = bases.mT.reshape(-1, bases.shape[1])
     widest = vectors[(abs(vectors) > _NEGLIGIBLE).sum(axis=1).argmax()]
-    return np.exp(1j * np.angle(widest) * (abs(widest) > _NEGLIGIBLE))
+    return np.where(abs(widest) > _NEGLIGIBLE, np.exp(1j * np.angle(widest)), 1)
 
 
 def _plain(strategy: QuantumStrategy) -> QuantumStrategy:

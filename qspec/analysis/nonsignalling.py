@@ -24,7 +24,7 @@ def nonsignalling_value(table: Table, seconds: float) -> float:
     silence = sparse.vstack([_silence(asked, gains.shape, seat) for seat in table.seats]).tocsr()
     gains = gains.reshape(len(asked), -1)
     sums = sparse.kron(sparse.eye_array(len(asked)), np.ones((1, gains.shape[1])))
-    solved = linprog(
+    solved = linprog(  # type: ignore[call-overload]  # the stubs leave out sparse matrices
         -gains.ravel(),
         A_eq=sparse.vstack([silence, sums]),
         b_eq=np.repeat([0, 1], [silence.shape[0], len(asked)]),

@@ -26,7 +26,7 @@ def require_solvable(table: Table, level: str) -> None:
     if (words := word_count(table, level)) > MOST_WORDS:
         raise LimitError(
             f"NPA level {level} needs a matrix of {words:,} rows, over the limit of {MOST_WORDS:,}",
-            help="use a lower `--level`, or fewer players, questions or answers",
+            help="use fewer players, questions or answers" + ", or a lower level" * (level != "1"),
         )
     if table.dense_size > MOST_OUTCOMES:
         raise LimitError(

@@ -52,7 +52,7 @@ def require_searchable(table: Table, qubits: int) -> None:
         if count > most:
             raise LimitError(
                 f"the search for a strategy takes at most {most:,} {noun}, not {count:,}",
-                help="use fewer",
+                help="use a smaller game or fewer `--qubits`, or ask for `--only classical`",
             )
 
 

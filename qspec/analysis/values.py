@@ -215,7 +215,7 @@ class _Solver:
 
 
 def _rounded_up(bound: float) -> float:
-    return math.ceil(Fraction(math.nextafter(bound, 2)) * 10**_DIGITS) / int(10**_DIGITS)
+    return float(math.ceil(Fraction(math.nextafter(bound, 2)) * 10**_DIGITS) / 10**_DIGITS)
 
 
 def _rules_only(spec: Spec) -> Spec:

@@ -10,8 +10,10 @@ from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
 from qspec.classical.table import Strategy, Table
+from qspec.expr.columns import Array
 
 MOST_LITERALS = 4_000_000
+_MOST_PAIRWISE = 16
 
 
 def fits(table: Table) -> bool:
@@ -43,7 +45,7 @@ class _Solver(RC2Stratified):  # type: ignore[misc]
         super().get_core()
 
 
-def _variables(table: Table) -> list[np.ndarray]:
+def _variables(table: Table) -> list[Array]:
     """For each seat, `int[questions, answers]`. The numbers below them are the rounds."""
     variables, start = [], len(table.wins) + 1
     for questions, answers in table.shapes:
@@ -59,7 +61,7 @@ def _formula(table: Table) -> WCNF:
     formula.nv = int(variables[-1].max())
     for of_seat, counts in zip(variables, table.answer_counts, strict=True):
         for answers, count in zip(of_seat.tolist(), counts, strict=True):
-            encoding = EncType.pairwise if count <= 16 else EncType.seqcounter
+            encoding = EncType.pairwise if count <= _MOST_PAIRWISE else EncType.seqcounter
             one = CardEnc.equals(answers[:count], top_id=formula.nv, encoding=encoding)
             formula.extend([*one.clauses, *([-spare] for spare in answers[count:])])
     rounds = zip(table.asked, table.wins, table.weights.tolist(), strict=True)

@@ -158,7 +158,7 @@ def _without_dominated(table: Table, seat: int) -> Table:
     """
     wins = np.moveaxis(table.wins, 1 + seat, 1)
     narrowed, kept = np.zeros_like(wins), []
-    for places, rounds in zip(table.kept[seat], rounds_by_question(table, seat), strict=True):
+    for places, rounds in zip(table.kept[seat], _rounds_by_question(table, seat), strict=True):
         block = wins[rounds, : len(places)]
         useful = _undominated(block.swapaxes(0, 1).reshape(len(places), -1))
         narrowed[rounds, : len(useful)] = block[:, useful]
@@ -170,7 +170,7 @@ def _without_dominated(table: Table, seat: int) -> Table:
     )
 
 
-def rounds_by_question(table: Table, seat: int) -> Sequence[Array]:
+def _rounds_by_question(table: Table, seat: int) -> Sequence[Array]:
     column = table.asked[:, seat]
     counts = np.bincount(column, minlength=len(table.kept[seat]))
     return np.split(np.argsort(column, kind="stable"), np.cumsum(counts)[:-1])
@@ -186,4 +186,4 @@ def _undominated(wins: Array) -> Array:
     rows = wins[useful].astype(np.float32)
     covered = rows @ (1 - rows).T == 0
     beaten = covered & (~covered.T | np.tri(len(useful), k=-1, dtype=bool))
-    return useful[~beaten.any(axis=1)]
+    return np.asarray(useful[~beaten.any(axis=1)])

@@ -107,7 +107,8 @@ def _solve(table: Table, deadline: float) -> tuple[Strategy, int, str]:
 
 def _climb(table: Table, starts: int, deadline: float) -> Strategy:
     """The best of several random strategies, once no player alone can improve them."""
-    random, peaks = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    peaks: list[Strategy] = []
     while len(peaks) < starts and (not peaks or time.monotonic() < deadline):
         strategy, score = tuple(map(random.integers, table.answer_counts)), -1
         while score < (score := table.score(strategy)):

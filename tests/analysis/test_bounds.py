@@ -24,7 +24,13 @@ players:
 """
 SVETLICHNY = FAMILY + "win: parity(a) == (sum(x) >= 2)"
 GUESS_YOUR_NEIGHBOUR = FAMILY + "weight: parity(x) == 0\nwin: a == x[1:] + x[:1]"
-CHSH_MOD_3 = two_players("(a + b - x * y) % 3 == 0", questions="range(3)", answers="range(3)")
+# The inequality's twelve terms, each a round. Question 3 stands for "not measured".
+I3322 = two_players(
+    "(x < 3 and a) xor (y < 3 and b) == (signs[x][y] < 0)",
+    questions="range(4)",
+    extra="weight: abs(signs[x][y])\n"
+    "let: {signs: [[-1, -1, -1, 1], [-1, -1, 1, 1], [-1, 1, 0, 0], [1, 1, 0, 0]]}",
+)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -38,12 +44,9 @@ def test_npa_meets_closed_forms_from_above(game, truth, level):
     assert len(moments(table(game), level).cells) == word_count(table(game), level)
 
 
-def test_a_higher_level_is_tighter():
-    first, second = (npa_bound(table(CHSH_MOD_3), level, seconds=600) for level in LEVELS[:2])
-    assert second == pytest.approx(
-        1 / 3 + 2 * math.cos(math.pi / 18) / (3 * math.sqrt(3)), abs=1e-6
-    )
-    assert first > second + 1e-3
+@pytest.mark.parametrize(("level", "published"), [("1", 0.375), ("1+AB", 0.25147), ("2", 0.25094)])
+def test_each_level_has_its_own_bound_on_i3322(level, published):
+    assert 6 * npa_bound(table(I3322), level, seconds=600) - 4 == pytest.approx(published, abs=1e-5)
 
 
 @pytest.mark.parametrize("level", LEVELS)

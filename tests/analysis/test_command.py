@@ -74,7 +74,7 @@ def test_a_method_that_is_out_of_reach_is_noted(cli, game):
         (two_players(CHSH, questions="range(300)"), "more than 65,536 combinations of questions"),
         (two_players(CHSH, questions="range(2000)"), "more than 65,536 combinations of questions"),
         (two_players(CHSH, answers="range(9000)"), "combinations of questions and answers"),
-        (two_players("1 / (a + x - 2) > 0"), "divide"),
+        (two_players("1 / (a + x - 2) > 0"), "division by zero"),
     ],
     ids=range(8),
 )

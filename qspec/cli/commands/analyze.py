@@ -66,6 +66,6 @@ def command(
         print_json(analysis.to_json())
     else:
         print_analysis(analysis)
-    for path, write in ((emit, analysis.emit), (emit_classical, analysis.emit_classical)):
-        if path:
-            console(stderr=True).print(plain(f"Wrote {write(path)}"), soft_wrap=True)
+    for wanted, write in ((emit, analysis.emit), (emit_classical, analysis.emit_classical)):
+        if wanted:
+            console(stderr=True).print(plain(f"Wrote {write(wanted)}"), soft_wrap=True)
