@@ -40,6 +40,9 @@ SaveTo = Annotated[
     Path | None,
     Option("--save", metavar="FILE", help="Keep the shots, job ids, versions and spec as JSON."),
 ]
+HtmlTo = Annotated[
+    Path | None, Option("--html", metavar="FILE", help="Also write the report as one web page.")
+]
 
 _DEVICES = "On devices"
 Instance = Annotated[

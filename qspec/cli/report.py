@@ -13,6 +13,7 @@ from qspec.cli.terminal import Exit, console, plain, print_json, table
 from qspec.diagnostics import plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import show
+from qspec.files import write_file
 from qspec.judge.report import (
     LOOPHOLES,
     Bounds,
@@ -33,13 +34,17 @@ _MOST_QUESTIONS = 36
 _BAR_WIDTH = 24
 
 
-def conclude(report: Report, *, as_json: bool, save: Path | None) -> NoReturn:
+def conclude(report: Report, *, as_json: bool, save: Path | None, html: Path | None) -> NoReturn:
     """Keep the report if asked, print it even if that fails, and exit with its verdict."""
     try:
         if save:
             from qspec.hardware.saved_runs import save_run
 
             save_run(report, save)
+        if html:
+            from qspec.pages import report_page
+
+            write_file(html, report_page(report).encode())
     finally:
         if as_json:
             print_json(report.to_json())

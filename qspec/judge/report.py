@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from qspec.backends.base import Footprint, Provenance
@@ -142,6 +143,10 @@ class Report:
 
     def __repr__(self) -> str:
         return f"<report on {self.title!r} from {self.backend}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. The pages lie above the judge, so they are found by name."""
+        return str(resolve_name("qspec.pages:report_fragment")(self))
 
     def to_json(self) -> dict[str, Any]:
         """The object that `schemas/run.schema.json` describes."""

@@ -72,7 +72,7 @@ def _run_item(item, shots, random):
     circuit = _without_idle_qubits(item.circuit)
     if not hasattr(item, "samplex"):
         return _sample(circuit, shots, random)
-    twirls = dict(item.samplex.sample({}, num_randomizations=item.shape[0], rng=random))
+    twirls = dict(item.samplex.finalize().sample({}, num_randomizations=item.shape[0], rng=random))
     runs = [
         _sample(circuit.assign_parameters(angles.tolist()), shots, random)
         for angles in twirls.pop("parameter_values")

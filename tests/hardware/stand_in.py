@@ -2,6 +2,7 @@
 
 import base64
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -59,6 +60,8 @@ class StandIn:
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.stand_in = self
+        self._crashes = []  # which the client would take for dropped connections
+        self._server.handle_error = lambda *_: self._crashes.append(sys.exception())
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
@@ -66,6 +69,9 @@ class StandIn:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+        for crash in self._crashes:
+            if not isinstance(crash, ConnectionError):
+                raise crash
 
     @property
     def environment(self):

@@ -11,9 +11,9 @@ from qiskit import QuantumCircuit, QuantumRegister
 from qiskit.circuit import Measure
 from qiskit.circuit.library import CZGate
 from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
-from qiskit.transpiler import generate_preset_pass_manager as preset
 from qiskit.transpiler.passes import VF2Layout
 
+from qspec.backends.devices.lowering import to_basis, to_native
 from qspec.backends.devices.rules import native_steps
 from qspec.diagnostics import BackendError
 
@@ -31,7 +31,7 @@ class Chip:
     def __init__(self, target: Target, *, optimize: bool) -> None:
         self.target = target
         self.optimize = optimize
-        self.level = 2 if optimize else 1  # of Qiskit's optimisation
+        self._to_native = to_native(target)
         self._readout = {qubit: error for (qubit,), error in self._errors("measure").items()}
         pulse = self._errors("sx" if "sx" in target else "u2")
         self._pulse = {qubit: error for (qubit,), error in pulse.items()}
@@ -76,18 +76,8 @@ class Chip:
     def translate(self, circuit: QuantumCircuit, layout: Sequence[int]) -> QuantumCircuit:
         """A routed circuit in the device's own gates. No qubit moves."""
         placed = QuantumCircuit(QuantumRegister(self.target.num_qubits, "q"), *circuit.cregs)
-        placed.compose(circuit, layout, inplace=True)
-        # Level 2 can save two-qubit gates. Where it saves none, it tends to add pulses.
-        levels = {1, self.level if edges_of(circuit) else 1}
-        natives = [self._translators[level].run(placed) for level in sorted(levels)]
-        return min(natives, key=lambda native: (uses_of(native).total(), native.size()))
-
-    @cached_property
-    def _translators(self) -> dict[int, PassManager]:
-        by_level = {k: preset(k, target=self.target, seed_transpiler=SEED) for k in {1, self.level}}
-        for stages in by_level.values():
-            stages.init = stages.layout = stages.routing = stages.scheduling = None
-        return by_level
+        placed.compose(to_basis(optimize=self.optimize).run(circuit), layout, inplace=True)
+        return self._to_native.run(placed)
 
     @cached_property
     def _outline(self) -> Target:

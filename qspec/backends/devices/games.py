@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from qiskit import QuantumCircuit
@@ -70,9 +71,10 @@ class _Game:
         ]
         self._rounds = list(map(moves_of, circuits))
         self._times_made = Counter(move for moves in self._rounds for move in moves)
-        self._preparation = wired(preparation_of(circuits[0]), qubits, self._bits)
+        on_wires = partial(wired, bits=self._bits, optimize=chip.optimize)
+        self._preparation = on_wires(preparation_of(circuits[0]), qubits)
         self._moves = {  # each on its own seat's wires only
-            (seat, ops): wired(ops, [qubits[wire] for wire in self._seats[seat]], self._bits)
+            (seat, ops): on_wires(ops, [qubits[wire] for wire in self._seats[seat]])
             for seat, ops in self._times_made
         }
 
@@ -124,7 +126,7 @@ class _Game:
             if edges_of(alone).difference(own):
                 if len(own) < len(seat) - 1:  # a shape is a tree, so the seat is in pieces
                     return None
-                alone = router(own, self._chip.level, range(len(seat))).run(alone)
+                alone = router(own, range(len(seat)), optimize=self._chip.optimize).run(alone)
             moves[move] = self._widened(move, alone)
         # Backwards, the routing starts from the seats. Where it ends is free: all qubits are 0.
         swaps = SabreSwap(coupling_map(shape), "decay", SEED, trials=_ROUTING_TRIALS)

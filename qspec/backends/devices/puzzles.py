@@ -13,7 +13,10 @@ from qspec.ir import Circuit
 def place_puzzle(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
     """One layout makes the circuits comparable: a validator's reference stands for its inputs."""
     qubits = used_qubits(circuits)
-    built = [wired(circuit.ops, qubits, circuit.bit_count) for circuit in circuits]
+    built = [
+        wired(circuit.ops, qubits, circuit.bit_count, optimize=chip.optimize)
+        for circuit in circuits
+    ]
     routed, starts = built, list(range(len(qubits)))
     layout = _best_place(built, chip)
     if layout is None:
@@ -38,11 +41,11 @@ def _routed(
     region = chip.region(circuits[0].num_qubits)
     qubits = sorted({qubit for pair in region for qubit in pair})
     edges = [(qubits.index(first), qubits.index(second)) for first, second in region]
-    sample = router(edges, chip.level, None).run(_sample(circuits))
+    sample = router(edges, None, optimize=chip.optimize).run(_sample(circuits))
     starts = sample.layout.initial_index_layout(filter_ancillas=True)
     routed = [sample]
     if len(circuits) > 1:
-        routed = list(map(router(edges, chip.level, starts).run, circuits))
+        routed = list(map(router(edges, starts, optimize=chip.optimize).run, circuits))
     touched = {wire for one in routed for _, wires in native_steps(one) for wire in wires}
     kept = sorted(touched.union(starts))
     narrowed = [rewired(circuit, kept) for circuit in routed]

@@ -1,7 +1,6 @@
 """Operations as Qiskit circuits of `u` and `cx`, on wires that are not yet a device's qubits."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
@@ -10,12 +9,12 @@ from qiskit.transpiler import generate_preset_pass_manager as preset
 
 from qspec.backends.devices.chip import SEED, Edge, coupling_map
 from qspec.backends.devices.feedback import flattened
+from qspec.backends.devices.lowering import BASIS, to_basis
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import extend, make_calls
 from qspec.ir import Circuit, Op, qubits_of
 
 REGISTER = "c"  # the only one: some names that an author could choose crash the client
-_BASIS = ["u", "cx"]
 
 
 class Placed(NamedTuple):
@@ -34,19 +33,19 @@ def empty(wires: int, bits: int) -> QuantumCircuit:
     return QuantumCircuit(QuantumRegister(wires, "q"), ClassicalRegister(bits, REGISTER))
 
 
-def wired(ops: Sequence[Op], qubits: Sequence[int], bits: int) -> QuantumCircuit:
+def wired(ops: Sequence[Op], qubits: Sequence[int], bits: int, *, optimize: bool) -> QuantumCircuit:
     """Wire k is `qubits[k]`, at the end as at the start. No other is borrowed as an ancilla."""
     built, wires = empty(len(qubits), bits), {qubit: wire for wire, qubit in enumerate(qubits)}
     extend(built, flattened(ops), lambda target, op: make_calls(target, calls(op), wires))
-    return _synthesiser().run(built)
+    return to_basis(optimize=optimize).run(built)
 
 
-def router(edges: Iterable[Edge], level: int, layout: Sequence[int] | None) -> PassManager:
+def router(edges: Iterable[Edge], layout: Sequence[int] | None, *, optimize: bool) -> PassManager:
     """Fits a circuit to connections. Wires may end elsewhere, so nothing may follow the result."""
     return preset(
-        level,
+        2 if optimize else 1,
         coupling_map=coupling_map(edges),
-        basis_gates=_BASIS,
+        basis_gates=BASIS,
         initial_layout=layout and list(layout),
         seed_transpiler=SEED,
         qubits_initially_zero=False,
@@ -61,9 +60,3 @@ def rewired(circuit: QuantumCircuit, wires: Sequence[int]) -> QuantumCircuit:
         if step.name != "barrier":
             narrow.append(step.replace(qubits=[moved[q] for q in step.qubits]), copy=False)
     return narrow
-
-
-@cache
-def _synthesiser() -> PassManager:
-    # Higher levels would drop a `swap` and relabel the wires instead.
-    return preset(1, basis_gates=_BASIS, seed_transpiler=SEED, qubits_initially_zero=False)

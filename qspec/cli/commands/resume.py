@@ -27,6 +27,7 @@ def command(
     counts: Annotated[bool, Option("--counts", help="Show the counts, unjudged.")] = False,
     as_json: options.AsJson = False,
     save: options.SaveTo = None,
+    html: options.HtmlTo = None,
 ) -> None:
     """Fetch a hardware run, and judge it by the spec as it was."""
     from qspec.backends.ibm import records
@@ -34,13 +35,15 @@ def command(
 
     record = records.find(run)
     request = None if counts else record.request
-    if save and not (request and request.kind == "run"):
-        raise SpecError("`--save` is for the report of a `qspec run`", help="use `--json`")
+    if (save or html) and not (request and request.kind == "run"):
+        raise SpecError(
+            "`--save` and `--html` are for the report of a `qspec run`", help="use `--json`"
+        )
     record = resuming.fetch(record, wait=wait, retry=retry)
     if record.state != "done":
         print_pending(record, as_json=as_json)
     elif request and request.kind == "run":
-        conclude(resuming.judge(record), as_json=as_json, save=save)
+        conclude(resuming.judge(record), as_json=as_json, save=save, html=html)
     elif request and request.kind in _JUDGES:
         judge = resolve_name(_JUDGES[request.kind])
         with resuming.reading(record):

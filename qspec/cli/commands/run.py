@@ -21,6 +21,7 @@ def command(
     optimize: options.Optimize = True,
     as_json: options.AsJson = False,
     save: options.SaveTo = None,
+    html: options.HtmlTo = None,
     instance: options.Instance = None,
     decoupling: options.Decoupling = False,
     twirling: options.Twirling = False,
@@ -28,7 +29,7 @@ def command(
     wait: options.Wait = True,
 ) -> None:
     """Compile a spec, run it, and judge its claims."""
-    if save and not wait:
+    if (save or html) and not wait:
         raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
     params = options.parse_settings(settings)
     run = Run.prepare(
@@ -55,4 +56,4 @@ def command(
         )
     with progress_bar("Running") as progress:
         report = run.execute(progress)
-    conclude(report, as_json=as_json, save=save)
+    conclude(report, as_json=as_json, save=save, html=html)

@@ -1,0 +1,36 @@
+"""Qiskit's passes, in the two sequences that move no qubit.
+
+Its preset sequences would drop a `swap` and relabel the wires, which a game cannot allow. They also
+load every installed plugin, and with them IBM's client, which takes longer than a run on a fake.
+"""
+
+from functools import cache
+
+from qiskit.transpiler import PassManager, Target
+from qiskit.transpiler.passes import (
+    CommutativeCancellation,
+    ConsolidateBlocks,
+    GateDirection,
+    Optimize1qGatesDecomposition,
+)
+from qiskit.transpiler.preset_passmanagers import generate_translation_passmanager
+
+BASIS = ["u", "cx", "if_else"]
+
+
+@cache
+def to_basis(*, optimize: bool) -> PassManager:
+    """To `u` and `cx`. No qubit is taken to be 0, as the circuit may follow another."""
+    translation = generate_translation_passmanager(None, BASIS, qubits_initially_zero=False)
+    savings = [CommutativeCancellation(basis_gates=BASIS), ConsolidateBlocks(basis_gates=BASIS)]
+    merging = PassManager(Optimize1qGatesDecomposition(BASIS))
+    return translation + PassManager(savings if optimize else []) + translation + merging
+
+
+def to_native(target: Target) -> PassManager:
+    """From `u` and `cx` on connected qubits, to a device's gates in the directions it has them."""
+    translation = generate_translation_passmanager(target, qubits_initially_zero=False)
+    couplers = target.build_coupling_map()
+    turning = PassManager([GateDirection(couplers)] if couplers else [])
+    merging = PassManager(Optimize1qGatesDecomposition(target=target))
+    return turning + translation + merging
