@@ -45,17 +45,17 @@ qspec: 1
 kind: puzzle
 params: {k: 0}
 registers:
-  q: {qubits: 10}
+  q: {qubits: 4}
 program: [h q, measure q -> m]
 cases:
-  - each: k in range(10)
-    expect: P(sum(m) <= k) == sum(comb(10, j) for j in range(k + 1)) / 1024
+  - each: k in range(1, 11)
+    expect: P(int(m) < k) == k / 16
 """
 
 
 def figures():
     yield from large_suites()
-    yield false_alarms(suites=1_000)
+    yield false_alarms(suites=500)
     yield seeds_that_do_not_pass(200, bundled_specs(), with_aer=False)
 
 
