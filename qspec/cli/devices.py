@@ -118,7 +118,7 @@ def _print_dry_run(rehearsal: Mapping[str, Any]) -> None:
         costs,
         f"{plural(len(circuits), 'circuit')} x {plural(rehearsal['shots'], 'shot')}: "
         f"{plural(rehearsal['executions'], 'execution')} in {plural(rehearsal['jobs'], 'job')}, "
-        f"over {rehearsal['least_seconds']:.3g} s on hardware"
+        f"at least {rehearsal['least_seconds']:,.1f} s of a device's time"
         + ("" if left is None else f"; the quota has {left:g} s left"),
     ):
         out.print()

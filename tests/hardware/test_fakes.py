@@ -9,9 +9,9 @@ from scipy.stats import binom
 
 import qspec
 from qspec.backends import registry
+from qspec.backends.counts import Counts
 from qspec.backends.devices.calibration import Calibration
 from qspec.backends.devices.snapshots import fake_names
-from qspec.backends.counts import Counts
 
 CLIENT_FAKES = {
     fake.backend_name: fake
@@ -98,6 +98,7 @@ def test_a_fake_does_not_import_the_client():
         (("chsh", "--backend", "fake_brisban"), "did you mean `fake_brisbane`?"),
         (("chsh", "--backend", "brisbane"), "did you mean `ibm_brisbane`"),
         (("counterfeit_coin", "--set", "n=24", "--backend", "fake_fez"), "over the limit of 20"),
+        (("counterfeit_coin_classical", "--backend", "fake_fez"), "past 20,000 two-qubit gates"),
     ],
 )
 def test_refusals(cli, arguments, message):

@@ -4,6 +4,7 @@ import pytest
 
 import qspec
 from qspec.backends.noise import Noise
+from qspec.gates import GATES
 
 P, R = 0.3, 0.1
 FLIP = 2 * P / 3  # X and Y flip a qubit, and Z does not
@@ -75,6 +76,19 @@ def test_wide_gates_keep_their_meaning_and_gain_errors():
     spec = puzzle(program, 'P(m == "111") == 4/5')
     assert qspec.run(spec, noise="depolarizing=1e-9", seed=1).verdict == "pass"
     assert qspec.run(spec, noise="depolarizing=0.02", seed=1).verdict == "fail"
+
+
+@pytest.mark.parametrize("shots", [4, 4000], ids=["state vectors", "density matrix"])
+def test_every_gate_runs_under_noise(shots):
+    steps = []
+    for name, gate in GATES.items():
+        angles = f"({', '.join(['0.4'] * len(gate.base.periods))})" if gate.base.periods else ""
+        steps.append(f"{name}{angles} {', '.join(f'q[{k}]' for k in range(gate.qubits))}")
+    program = "".join(f"- {step}\n" for step in steps) + "- measure q -> m"
+    exact = qspec.run(puzzle(program, "P(m[0] == 1) > 0"), backend="exact").claims[0].value
+    spec = puzzle(program, f"P(m[0] == 1) == {float(exact)}")
+    report = qspec.run(spec, noise="depolarizing=1e-9", shots=shots, seed=1, optimize=False)
+    assert report.verdict == ("pass" if shots > 4 else "inconclusive")
 
 
 def test_noise_selects_the_noisy_claims(cli):

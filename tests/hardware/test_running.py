@@ -3,6 +3,7 @@
 import base64
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +51,17 @@ def test_twirling_is_undone(ibm, cli, lopsided):
     ran = cli("run", lopsided, *MANILA, "--twirling", "--decoupling", "--shots", 997, "--json")
     assert (ran.code, ran.json["circuits"][0]["shots"]) == (0, 997)
     assert ibm.jobs[0].program.items[0].shape[0] >= 16
+
+
+def test_a_twirled_game(ibm, cli):
+    ran = cli("run", "magic_square", *MANILA, "--twirling", "--shots", 3, "--json")
+    assert ran.json["claims"][0]["value"] == 1
+
+
+def test_a_game_with_feedback_before_and_after_the_players_part(ibm, cli):
+    ibm.instances = {"class": ("free", ["ibm_perth"])}
+    ran = cli("run", Path(__file__).with_name("relay.yaml"), "--backend", "ibm_perth", "--json")
+    assert ran.code == 0, ran.err or ran.json["claims"]
 
 
 def test_decoupling_adds_pulses_and_keeps_the_game(ibm, cli):

@@ -9,7 +9,14 @@ from qiskit_aer import AerSimulator
 from qiskit_aer.noise import NoiseModel
 
 from qspec.backends.aer import noisy_method, simulate
-from qspec.backends.base import DeviceOptions, Execution, Progress, batch_sizes, derive_seed
+from qspec.backends.base import (
+    DeviceOptions,
+    Execution,
+    Footprint,
+    Progress,
+    batch_sizes,
+    derive_seed,
+)
 from qspec.backends.counts import Counts
 from qspec.backends.devices.base import Compiled, Device
 from qspec.backends.devices.calibration import Calibration
@@ -20,6 +27,7 @@ from qspec.diagnostics import LimitError, SpecError, suggest
 from qspec.ir import Circuit
 
 MOST_QUBITS = 20
+MOST_WORK = 1 << 25  # two-qubit gates times amplitudes
 _MOST_SHOTS_AT_ONCE = 1 << 19
 _MOST_AMPLITUDES_AT_ONCE = 1 << 22  # over all shots, where each takes its own course
 
@@ -38,12 +46,8 @@ class FakeBackend(Device):
         self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
     ) -> list[Execution]:
         compiled = self.compile(circuits)
-        if (widest := max(len(one.footprint.qubits) for one in compiled)) > MOST_QUBITS:
-            raise LimitError(
-                f"on `{self.name}` this takes {widest} qubits, "
-                f"over the limit of {MOST_QUBITS} that a fake simulates",
-                help="`--dry-run` shows the layout; `--backend stim --noise ...` takes thousands",
-            )
+        for one in compiled:
+            self._check_size(one.footprint)
         used: dict[tuple[int, ...], set[tuple[str, tuple[int, ...]]]] = {}
         for native, _, footprint in compiled:
             if native is not None:
@@ -57,6 +61,19 @@ class FakeBackend(Device):
                 progress((place + (batches[0].shots or 0) / shots) / len(compiled))
             executions.append(Execution(batches[0], one.footprint.two_qubit_gates, one.footprint))
         return executions
+
+    def _check_size(self, footprint: Footprint) -> None:
+        qubits, gates = len(footprint.qubits), footprint.two_qubit_gates
+        if qubits > MOST_QUBITS:
+            size = f"{qubits} qubits, over the limit of {MOST_QUBITS}"
+        elif gates > MOST_WORK >> qubits:
+            size = f"{gates:,} two-qubit gates on {qubits} qubits, over the {MOST_WORK >> qubits:,}"
+        else:
+            return
+        raise LimitError(
+            f"on `{self.name}` this takes {size} that a fake simulates",
+            help="`--dry-run` shows the layout; `stim` with `--noise` takes larger Clifford specs",
+        )
 
 
 def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> Iterator[Counts]:

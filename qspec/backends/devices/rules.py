@@ -8,11 +8,13 @@ from qiskit.transpiler import Target
 
 from qspec.backends.aer import first_dynamic
 from qspec.backends.base import DeviceOptions
+from qspec.backends.costs import two_qubit_gates
 from qspec.backends.devices.feedback import flattened
 from qspec.diagnostics import BackendError, SpecError, plural
 from qspec.ir import Circuit, If, Measure, Op, Reset, qubits_of, walk
 
 MOST_CONDITION_BITS = 32
+MOST_TWO_QUBIT_GATES = 20_000  # before routing. qspec's own limit: long before it, all is noise
 
 
 def check_program(circuit: Circuit, name: str, target: Target, options: DeviceOptions) -> None:
@@ -23,6 +25,7 @@ def check_program(circuit: Circuit, name: str, target: Target, options: DeviceOp
         raise SpecError(f"`{name}` cannot run this step: {reason}", op.span, remedy)
 
     used: set[int] = set()
+    gates = 0
     for op in walk(circuit.ops):
         used.update(qubits_of(op))
         if len(used) > target.num_qubits:
@@ -30,6 +33,14 @@ def check_program(circuit: Circuit, name: str, target: Target, options: DeviceOp
         if isinstance(op, Reset) and "reset" not in target:
             refuse(op, "it has no `reset`")
         if not isinstance(op, If):
+            width = len(qubits_of(op))
+            gates += two_qubit_gates([op]) if width > 2 else width == 2
+            if gates > MOST_TWO_QUBIT_GATES:
+                refuse(
+                    op,
+                    f"it takes the circuit past {MOST_TWO_QUBIT_GATES:,} two-qubit gates",
+                    "a device would give only noise: lower the params, or use `--backend aer`",
+                )
             continue
         if "if_else" not in target:
             refuse(op, "it has no feedback on measured bits")

@@ -83,7 +83,8 @@ class IbmBackend(Device):
         announce(
             f"Run {record.id} on {self.name}, instance {self.instance.name} "
             f"({self.instance.plan} plan): {plural(len(circuits), 'circuit')} x "
-            f"{plural(shots, 'shot')} in {plural(len(record.jobs), 'job')}, over {seconds:.3g} s"
+            f"{plural(shots, 'shot')} in {plural(len(record.jobs), 'job')}, "
+            f"at least {seconds:,.1f} s of its time"
         )
         if wait:
             announce(f"It is safe to stop waiting: `qspec resume {record.id}` carries on.")

@@ -125,7 +125,7 @@ class Courier:
         """The client only warns, and a job that outlasts the quota is stopped with no shots."""
         needed = least_seconds(sum(job.executions for job in record.jobs if not job.id))
         if (left := self._account.seconds_left()) is not None and left < needed:
-            shortfall = f"has {left:g} s left, and this run needs over {needed:g} s"
+            shortfall = f"has {left:g} s left, and this run needs at least {needed:g} s"
             raise BackendError(
                 f"the quota of the instance `{record.instance.name}` "
                 + (shortfall if left else "is spent"),
@@ -188,7 +188,8 @@ class Courier:
         else:
             job.state = states[kept]
         if job.state == "failed":
-            job.note = self._account.quoted(kept.error_message() or "")
+            reason = (kept.error_message() or "").removeprefix(f"Job {job.id} has failed:")
+            job.note = self._account.quoted(reason)
         if (job.id, job.state) != before:
             record.save()
         self._tell(job)
