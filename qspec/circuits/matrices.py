@@ -54,6 +54,10 @@ def unitary(
     controls: tuple[Control, ...] = (),
     span: Span | None = None,
 ) -> Unitary:
+    if abs(matrix @ matrix.conj().T - np.eye(len(matrix))).max() > 1e-15:
+        # Qiskit's synthesis fails on a matrix that is unitary only to the digits that were typed.
+        left, _, right = np.linalg.svd(matrix)
+        matrix = left @ right
     return Unitary(name, tuple(targets), tuple(map(tuple, matrix.tolist())), controls, span=span)
 
 

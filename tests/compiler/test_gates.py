@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import stim
 from qiskit.circuit.library import get_standard_gate_name_mapping
-from qiskit.quantum_info import Operator
+from qiskit.quantum_info import Operator, random_unitary
 from scipy.linalg import block_diag, expm, fractional_matrix_power
 
 import qspec
@@ -144,3 +144,11 @@ def test_pauli_measurements_follow_their_signs_and_leave_the_rest(optimize):
     assert distribution(puzzle(steps, 2), optimize=optimize) == pytest.approx({"0110": 1})
     steps = ['measure("X", "Z") q -> m']
     assert distribution(puzzle(steps, 1), optimize=optimize)["11"] == pytest.approx(1 / 4)
+
+
+@pytest.mark.parametrize("digits", [10, 11, 12, 13])
+def test_a_matrix_that_is_unitary_only_to_its_typed_digits(digits):
+    matrix = random_unitary(4, seed=digits).data
+    rows = [[f"{z.real:.{digits}f}{z.imag:+.{digits}f}i" for z in row] for row in matrix]
+    spec = puzzle(["U q", "measure q -> m"], 2, unitaries={"U": {"matrix": rows}})
+    assert list(distribution(spec).values()) == pytest.approx(abs(matrix[:, 0]) ** 2)
