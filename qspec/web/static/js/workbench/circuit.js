@@ -9,6 +9,8 @@ export function circuitPanel(subject) {
   const chooserField = field("Circuit", chooser);
   const optimized = el("input", { type: "checkbox", onchange: refresh });
   const picture = el(".drawing");
+  const enlarged = el("input", { type: "checkbox", onchange: () => picture.classList.toggle("enlarged") });
+  const options = [el("label.check", optimized, "Optimised, as it runs"), el("label.check", enlarged, "Enlarged")];
   let isVisible = false;
   let isOutdated = false;
   let isCleared = false;
@@ -39,7 +41,7 @@ export function circuitPanel(subject) {
   }
 
   return {
-    element: el(".panel", el(".toolbar", chooserField, el("label.check", optimized, "As it runs, optimised")), picture),
+    element: el(".panel", el(".toolbar", chooserField, options), picture),
     refresh,
     clear(reason) {
       isOutdated = false;
