@@ -13,6 +13,7 @@ from qiskit_aer.noise import NoiseModel, ReadoutError, pauli_error
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import blank, make_calls
 from qspec.circuits.clifford import clifford_gates
+from qspec.circuits.matrices import full_matrix
 from qspec.circuits.oracles import oracle_gates
 from qspec.ir import Gate, If, Op, Oracle, Prepare, Unitary, qubits_of
 
@@ -47,6 +48,9 @@ def _small_gates(op: Op) -> Iterator[Op]:
         yield from gates
     elif isinstance(op, Prepare) or len(qubits_of(op)) > 2:
         yield from _synthesised(op)
+    elif op.controls:  # Aer's density matrices lack some controlled gates by name
+        rows = tuple(map(tuple, full_matrix(op).tolist()))
+        yield Unitary(op.name, qubits_of(op), rows, span=op.span)
     else:
         yield op
 

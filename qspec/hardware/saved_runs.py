@@ -5,6 +5,7 @@ import json
 import platform
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import qspec
 from qspec.files import write_file
@@ -15,7 +16,7 @@ _LIBRARIES = ("numpy", "qiskit", "qiskit-aer", "qiskit-ibm-runtime", "stim")
 
 def save_run(report: Report, path: str | Path) -> Path:
     """Write `Report.to_json()`, with the versions in use and the text of the spec."""
-    document = report.to_json() | {
+    document: dict[str, Any] = report.to_json() | {
         "versions": {
             "qspec": qspec.__version__,
             "python": platform.python_version(),

@@ -49,7 +49,8 @@ class Device(Backend):
                 f"no qubit is measured, so `{self.name}` has nothing to do",
                 help="leave out `--backend`",
             )
-        chip, compiled = Chip(self.target, optimize=self.options.optimize), {}
+        chip = Chip(self.target, optimize=self.options.optimize)
+        compiled: dict[Circuit, Compiled] = {}
         for group in groups.values():
             try:
                 placed = (place_game if group[0].parties else place_puzzle)(group, chip)

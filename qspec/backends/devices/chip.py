@@ -60,7 +60,8 @@ class Chip:
         """
         sketch = QuantumCircuit(wires, 1)
         scale = min(_FINEST_COUNT, _MOST_SKETCHED / max(1, sum(uses.values())))
-        for qubits, count in ({(wire,): 1 / _FINEST_COUNT for wire in range(wires)} | uses).items():
+        unmeasured = [((wire,), 1 / _FINEST_COUNT) for wire in range(wires) if (wire,) not in uses]
+        for qubits, count in (*unmeasured, *uses.items()):
             for _ in range(math.ceil(count * scale)):
                 if len(qubits) == 2:
                     sketch.cz(*qubits)

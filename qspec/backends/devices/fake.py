@@ -55,11 +55,13 @@ class FakeBackend(Device):
         noises = {qubits: self._calibration.noise(qubits, steps) for qubits, steps in used.items()}
         executions = []
         for place, one in enumerate(compiled):
-            noise, batches = noises.get(tuple(one.footprint.qubits)), []
+            noise, done, batches = noises.get(tuple(one.footprint.qubits)), 0, []
             for counts in _sample(one, noise, shots, derive_seed(seed, place)):
-                batches = [Counts.total([*batches, counts])]
-                progress((place + (batches[0].shots or 0) / shots) / len(compiled))
-            executions.append(Execution(batches[0], one.footprint.two_qubit_gates, one.footprint))
+                batches.append(counts)
+                done += counts.shots or 0
+                progress((place + done / shots) / len(compiled))
+            total = Counts.total(batches)
+            executions.append(Execution(total, one.footprint.two_qubit_gates, one.footprint))
         return executions
 
     def _check_size(self, footprint: Footprint) -> None:

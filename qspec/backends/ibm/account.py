@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ibm_cloud_sdk_core import ApiException
+from ibm_cloud_sdk_core import ApiException  # type: ignore[import-untyped]
 from qiskit.providers.exceptions import QiskitBackendNotFoundError
 from qiskit_ibm_runtime import IBMBackend, IBMInputValueError, QiskitRuntimeService
 from qiskit_ibm_runtime.accounts import AccountNotFoundError

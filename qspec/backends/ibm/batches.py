@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from qiskit import QuantumCircuit, qpy
 
 from qspec.backends.base import batch_sizes
+from qspec.backends.devices.chip import uses_of
 from qspec.backends.ibm.records import Job
 from qspec.diagnostics import LimitError
 
@@ -18,7 +19,7 @@ MOST_JOBS = 20  # qspec's own limit: hours of a device's time
 
 _LEAST_SECONDS_A_SHOT = 250e-6  # the pause that IBM's devices make between shots
 _BYTES_BESIDE_A_CIRCUIT = 400
-_GROWTH_BY_TWIRLING = 40
+_BYTES_TO_TWIRL_A_STEP = 6_000  # a two-qubit gate or a measurement: about 4,000 were measured
 _RANDOMISATIONS = range(16, 33)
 
 
@@ -26,9 +27,12 @@ def plan_jobs(natives: Sequence[QuantumCircuit | None], shots: int, *, twirling:
     """Every circuit of a job has the same shots, so the shots are divided where that will do."""
 
     def fitting(places: list[int]) -> Iterator[tuple[list[int], str]]:
-        program = pack([natives[place] for place in places])
-        size = len(program) * (_GROWTH_BY_TWIRLING if twirling else 1)
-        if size + _BYTES_BESIDE_A_CIRCUIT * len(places) <= MOST_BYTES:
+        circuits = [natives[place] for place in places]
+        program = pack(circuits)
+        size = len(program) + _BYTES_BESIDE_A_CIRCUIT * len(places)
+        if twirling:
+            size += _BYTES_TO_TWIRL_A_STEP * sum(uses_of(one).total() for one in circuits)
+        if size <= MOST_BYTES:
             yield places, program
         elif len(places) == 1:
             raise LimitError(
@@ -43,7 +47,7 @@ def plan_jobs(natives: Sequence[QuantumCircuit | None], shots: int, *, twirling:
     for places, program in fitting([k for k, one in enumerate(natives) if one is not None]):
         most = MOST_EXECUTIONS // len(places)
         if twirling:
-            most -= most % _RANDOMISATIONS[0]  # so that rounding up cannot pass the limit
+            most -= most % _RANDOMISATIONS[0]  # a whole number of twirls, so none passes the limit
         jobs += [Job(places, count, program) for count in batch_sizes(shots, most)]
     if len(jobs) > MOST_JOBS:
         raise LimitError(

@@ -61,6 +61,7 @@ class Courier:
 
     def follow(self, *, wait: bool, retry: bool = False) -> Record:
         """Send what is unsent, and fetch what is done. `retry` sends fruitless jobs again."""
+        delay: float | None
         pause, patience = FIRST_POLL_SECONDS, iter(PAUSES_WHEN_CUT_OFF)
         with _resumable(self._run):
             if retry:

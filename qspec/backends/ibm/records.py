@@ -136,7 +136,8 @@ def editing(run: str) -> Iterator[Record]:
 
 def read_all() -> tuple[list[Record], list[Diagnostic]]:
     """The records, oldest first, and what is wrong with the files that do not open."""
-    records, faults = [], []
+    records = []
+    faults: list[Diagnostic] = []
     for path in sorted(folder().glob("*.json")):
         try:
             records.append(read(path))
@@ -210,13 +211,14 @@ def _from_json(document: Any, run: str) -> Record:
     if fault := next(_validator().iter_errors(document), None):
         raise ValueError(f"at `{fault.json_path}`, {fault.message[:120]}")
     record = Record(
-        **{name: document[name] for name in _PLAIN_FIELDS} | {"id": run},
+        **{name: document[name] for name in _PLAIN_FIELDS},
         instance=Instance(**document["instance"]),
         request=document["request"] and Request(**document["request"]),
         readings=[Reading.from_json(circuit["registers"]) for circuit in document["circuits"]],
         footprints=[Footprint(**circuit["footprint"]) for circuit in document["circuits"]],
         jobs=[Job(**job) for job in document["jobs"]],
     )
+    record.id = run  # the file's name, so that a copy is never saved over its original
     datetime.fromisoformat(record.created)
     _check_shots(record.jobs, record.footprints, record.shots)
     return record
