@@ -95,10 +95,10 @@ def _remarks(analysis: Analysis) -> Iterator[Text]:
         yield plain(f"note: {note.message}" + f"\n  help: {note.help}" * bool(note.help), "yellow")
 
 
-# A bound stays a bound when it is rounded for print.
+# A bound stays a bound when it is rounded for print, but its twelfth digit moves nothing.
 def _down(value: float) -> str:
-    return f"{math.floor(round(value * 1e6, 6)) / 1e6:.6f}"
+    return f"{math.floor(round(value * 1e6, 5)) / 1e6:.6f}"
 
 
 def _up(value: float) -> str:
-    return f"{math.ceil(round(value * 1e6, 6)) / 1e6:.6f}"
+    return f"{math.ceil(round(value * 1e6, 5)) / 1e6:.6f}"

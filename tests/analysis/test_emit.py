@@ -127,3 +127,11 @@ def test_a_local_file_does_not_take_the_place_of_the_bundled_game(tmp_path):
 
 def test_a_strategy_from_the_first_release_still_runs():
     assert win_rate(Path(__file__).parents[1] / "fixtures" / "emitted_magic_square.yaml") > 0.9999
+
+
+def test_an_irrational_basis(tmp_path):
+    """CHSH modulo 3 needs three levels a side, so its matrices have no short spelling."""
+    game = two_players("(a + b - x * y) % 3 == 0", questions="range(3)", answers="range(3)")
+    found = analyze(saved(tmp_path, game), only=["lower"], qubits=2, seed=1, time_limit=600)
+    assert found.lower == pytest.approx(1 / 3 + 2 * math.cos(math.pi / 18) / math.sqrt(27))
+    assert win_rate(found.emit(tmp_path / "q.yaml")) == pytest.approx(found.lower)
