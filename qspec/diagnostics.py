@@ -168,13 +168,13 @@ class Problems:
             raise SpecError.of(self)
 
 
-def nearest(word: str, candidates: Iterable[str]) -> str | None:
+def nearest(word: str, candidates: Iterable[str], likeness: float = 0.6) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
     by_folded = {candidate.casefold(): candidate for candidate in candidates}
     folded = unicodedata.normalize("NFKC", word[:100]).casefold()
     transposed = [c for c in by_folded if sorted(c) == sorted(folded)]
     close = difflib.get_close_matches(folded, transposed, n=1, cutoff=0.5)
-    close = close or difflib.get_close_matches(folded, by_folded, n=1)
+    close = close or difflib.get_close_matches(folded, by_folded, n=1, cutoff=likeness)
     return by_folded[close[0]] if close else None
 
 

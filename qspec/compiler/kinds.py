@@ -18,7 +18,7 @@ _T = TypeVar("_T")
 # By name, so that no kind pays for importing another. Each takes a context and the spec's body.
 _COMPILERS = {
     "puzzle": "qspec.compiler.puzzle:compile_puzzle",
-    "validator": "qspec.compiler.puzzle:compile_puzzle",
+    "validator": "qspec.compiler.puzzle:compile_validator",
     "game": "qspec.compiler.game:compile_game",
     "minesweeper": "qspec.compiler.minesweeper.circuit:compile_level",
 }

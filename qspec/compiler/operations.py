@@ -207,6 +207,11 @@ class Operations:
     ) -> Instance:
         name, constants = str(oracle.name), self._context.constants
         widths = self._widths(oracle.inputs, constants)
+        if not targets and len(operands) == len(widths) + 1:
+            *leading, last = operands
+            if len(joined(leading)) == sum(widths.values()) and last.indices:
+                remedy = f"if it is the target, write `-> {last.span.text}`"
+                raise SpecError(f"`{name}` has one operand too many", last.span, remedy)
         inputs = tuple(qubit for part in fit(name, widths, operands) for qubit in part)
         for target in targets:
             if set(target.indices) & set(inputs):

@@ -1,6 +1,7 @@
 """A puzzle is one circuit for each value of its draws, with outputs computed from each shot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -16,7 +17,8 @@ from qspec.diagnostics import SpecError
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister
 from qspec.expr.values import Value
-from qspec.spec.model import Puzzle
+from qspec.spec.model import Definition, Puzzle, Validator
+from qspec.spec.nodes import Text
 
 
 def compile_puzzle(context: Context, puzzle: Puzzle) -> Scoring:
@@ -41,6 +43,11 @@ def compile_puzzle(context: Context, puzzle: Puzzle) -> Scoring:
         trials.append(Trial(drawn, Fraction(1, len(draws)), circuit, scope))
     shown = (outputs or _always_measured(trials)) if puzzle.show is None else puzzle.show
     return Scoring(tuple(trials), tuple(shown))
+
+
+def compile_validator(context: Context, validator: Validator) -> Scoring:
+    bound = Definition(Text.at("false_accept", validator.false_accept.span), validator.false_accept)
+    return replace(compile_puzzle(context, validator), for_claims=(bound,))
 
 
 def _draws(context: Context, puzzle: Puzzle) -> list[dict[str, Value]]:

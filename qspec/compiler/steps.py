@@ -145,6 +145,11 @@ class Lowering:
         except NotYetMeasured:
             return self._arms(step, functions.match_conditions(step.subject, keys, scope), scope)
         matching = [body for key, body in step.arms if equal(subject, match_key(key, subject))]
+        if not matching and isinstance(subject, str):
+            for key in keys:
+                if key.casefold() == subject.casefold() and not step.otherwise:
+                    remedy = f"write the key as `{subject}`, or add `else: []` if none should match"
+                    raise SpecError("this key differs only in letter case", key.span, remedy)
         return self._block(matching[0] if matching else step.otherwise, scope)
 
     def _arms(

@@ -130,9 +130,10 @@ def _sorted(items: Value, *, reverse: Value = False) -> Value:
     return tuple(sorted(elements(items), key=_ORDER, reverse=truth(reverse)))
 
 
-def _int(x: Value) -> int:
-    if isinstance(x, str):
-        return int(x)
+def _int(x: Value, base: Value = None) -> int:
+    if isinstance(x, str) or base is not None:
+        digits = x if isinstance(x, str) else require_bits(x).text
+        return int(numbers.tidy(int(digits, 10 if base is None else integer(base))))
     if isinstance(x, Bits | tuple):
         return int(numbers.tidy(int(require_bits(x).text or "0", 2)))
     return int(numbers.inexact(real(x)))
@@ -213,7 +214,7 @@ FUNCTIONS = (
         vector.reverse,
     ),
     Builtin("sorted(items, reverse=false)", _sorted),
-    Builtin("int(x)", _int, vector.to_integer),
+    Builtin("int(x, base)", _int, vector.to_integer),
     _rounding(math.floor),
     _rounding(math.ceil),
     Builtin("sqrt(x)", lambda x: numbers.square_root(number(x))),

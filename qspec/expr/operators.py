@@ -43,6 +43,8 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     if symbol == "*":
         for items, times in ((left, right), (right, left)):
             if isinstance(items, tuple | str):
+                if isinstance(items, str) and not isinstance(times, int):
+                    number(items)  # a digit was meant, and this says how to read one
                 count = max(0, integer(times))
                 require_length(size(items) * count)
                 return items * count
@@ -74,6 +76,11 @@ def equal(left: Value, right: Value) -> bool:
     if isinstance(left, tuple | Bits) and isinstance(right, tuple | Bits):
         return len(left) == len(right) and all(map(equal, elements(left), elements(right)))
     first, second = _comparable(number(left), number(right))
+    if 1j in (first, second) and int in (type(first), type(second)):
+        raise SpecError(
+            "this compares a whole number with `i`, the imaginary unit",
+            help="if `i` was meant as an index, check the name of the loop's variable",
+        )
     return bool(first == second)
 
 

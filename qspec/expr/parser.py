@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -30,15 +31,15 @@ _REMEDIES = {
     r"\^": "write `**` for a power, or `xor` for exclusive or",
     r"&": "write `and`",
     r"\|\|": "write `or`",
-    r"\|": (
-        "a ket is written like `|01>`, `|+>` or `|->`, and is scaled with `*`; for or, write `or`"
-    ),
+    r"\|[01+-]+>": "scale a ket with `*`, as in `0.6 * |0>`, and join kets by writing `|01>`",
+    r"\|": "write `or`; a conditional is `P(a, given=b)`, and a ket is like `|01>` or `|+>`",
+    r"±|/-": "write `within 0.01` for a margin",
     r"[!~]": "write `not`",
     r"=\s*measure": "write `measure q -> m`",
     r"=": "write `==` to compare",
     r"is\b": "write `==` or `!=`, as in `found == none`",
     r";": "write one step to a line, without `;`",
-    r"[0-9.]+[^\W\d]": "write the multiplication out, as in `2 * pi`",
+    r"[0-9][0-9.]*[^\W\d]": "write the multiplication out, as in `2 * pi`",
     r"[\"']": "close the text with a matching quote",
     r"[^\x00-\x7f]": "this character may come from pasted text; type it in plain ASCII",
 }
@@ -121,12 +122,25 @@ def _syntax_error(start: str, text: str, error: UnexpectedInput, builder: _Build
     found = str(token or text[position])
     is_bare_operand = start == "step" and found.isidentifier() and text.count("(") == 0
     otherwise = "separate operands with commas" if is_bare_operand else _EXAMPLES[start]
+    if start == "step" and "\n" in builder.span(0, position + 1).text:
+        otherwise = "start each step on its own line, with `- `"
     remedies = (fix for sign, fix in _REMEDIES.items() if re.match(sign, text[position:]))
     return SpecError(
         f"unexpected `{found}` in this {start}",
         builder.span(position, position + len(found)),
         next(remedies, otherwise),
     )
+
+
+def _refuse_bare_text(operands: Sequence[Expr]) -> None:
+    for before, operand in pairwise(operands):
+        is_text = isinstance(operand, syntax.Literal) and isinstance(operand.value, str)
+        if is_text and isinstance(before, syntax.Comparison):
+            raise SpecError(
+                "text by itself is always true",
+                operand.span,
+                'write `m in ["00", "11"]`, or `x if condition else y` to choose a value',
+            )
 
 
 def _file_offsets(text: str, span: Span) -> Sequence[int]:
@@ -166,6 +180,8 @@ class _Builder:
             )
         parts = [self.build(child, depth + 1) for child in tree.children]
         if chain := _CHAINS.get(tree.data):
+            if chain is syntax.Logic:
+                _refuse_bare_text(parts[::2])
             operators = tuple(" ".join(token.split()) for token in parts[1::2])
             return chain(span, tuple(parts[::2]), operators)
         rule: Callable[..., Any] = getattr(self, f"_{tree.data}")
@@ -179,6 +195,11 @@ class _Builder:
             raise SpecError("a claim compares two expressions", span, _EXAMPLES["claim"])
         if len(test.operators) > 1:
             raise SpecError("a claim makes one comparison", span, "write two claims")
+        if margin := re.search(r"\+- |[0-9)]\+-[0-9.]", self._text):
+            remedy = "write `within 0.01` for a margin, or a plain `-` to subtract"
+            raise SpecError(
+                "`+-` could be a margin or a subtraction", self.span(*margin.span()), remedy
+            )
         (left, right), (relation,) = test.operands, test.operators
         if within and relation != "==":
             raise SpecError("only `==` takes `within`", within.span, "add the margin to one side")

@@ -61,8 +61,16 @@ class Scope:
 BUILTIN_SCOPE = Scope(BUILTINS)
 
 
-def unknown_name(name: str, known: Sequence[str]) -> SpecError:
-    otherwise = f'define it in `params` or `let`; for text, write "{name}" with its own quotes'
+def unknown_name(name: str, known: Sequence[str], otherwise: str | None = None) -> SpecError:
+    owner, _, member = name.replace("π", "pi").rpartition(".")
+    if member in known and (member in BUILTINS or not owner):
+        return SpecError(f"unknown name `{name}`", help=f"did you mean `{member}`?")
+    if owner and not any("." in other for other in known):
+        remedy = 'there are no methods or modules: use functions, as in `all(c in "01" for c in s)`'
+        return SpecError(f"unknown name `{name}`", help=remedy)
+    otherwise = otherwise or (
+        f'define it in `params` or `let`; for text, write "{name}" with its own quotes'
+    )
     return SpecError(f"unknown name `{name}`", help=suggest(name, known, otherwise))
 
 

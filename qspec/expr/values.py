@@ -49,7 +49,9 @@ class Ket:
         return len(self.terms[0][0])
 
 
+_DIGITS_AS_TEXT = "a param of digits is a number, even in quotes, unless it has `type: text`"
 NUMBER_TYPES = frozenset({int, Fraction, float, complex, PiMultiple})
+_SEEMING_TRUTHS = {"0", "1", "no", "yes", "off", "on", "false", "true"}  # all true in Python
 _SINGLE_BITS = {"0": Bits("0"), "1": Bits("1")}
 
 
@@ -64,9 +66,13 @@ def number(value: Value) -> Value:
         raise SpecError(
             f"{len(value)} bits cannot be used as one number",
             help="write `int(bits)` for their value or `sum(bits)` to count ones, or "
-            'compare them with text such as "01"',
+            'compare them with text such as "01"; ' + _DIGITS_AS_TEXT,
         )
-    remedy = "write `int(...)` to read digits as a number" if isinstance(value, str) else None
+    remedy = (
+        "write `int(text)` to read decimal digits, or `int(text, 2)` for bits"
+        if isinstance(value, str)
+        else None
+    )
     raise SpecError(f"expected a number, not {describe(value)}", help=remedy)
 
 
@@ -98,6 +104,12 @@ def truth(value: Value) -> bool:
             f"{len(value)} bits cannot be used as a condition",
             help='write `any(bits)` or `all(bits)`, or compare them with text such as "01"',
         )
+    if isinstance(value, str) and value.lower() in _SEEMING_TRUTHS:
+        raise SpecError(
+            f"{describe(value)} cannot be used as a condition",
+            help=f'compare it, as in `x == "{value}"`, or write `len(x) > 0`; '
+            "a param that is a switch takes `true` or `false`",
+        )
     return bool(value if value is None or type(value) in (bool, str, tuple) else number(value))
 
 
@@ -106,8 +118,10 @@ def elements(value: Value) -> Sequence[Value]:
         return value
     if isinstance(value, Bits):
         return [_SINGLE_BITS[bit] for bit in value.text]
-    remedy = "write `range(n)` to count up to n" if isinstance(value, int) else None
-    raise SpecError(f"expected a list, not {describe(value)}", help=remedy)
+    remedy = f"write `range(n)` to count up to n; {_DIGITS_AS_TEXT}"
+    raise SpecError(
+        f"expected a list, not {describe(value)}", help=remedy if isinstance(value, int) else None
+    )
 
 
 def as_bits(value: Value) -> Bits | None:

@@ -84,10 +84,8 @@ def binary(symbol: str, left: Value, right: Value) -> Varying | None:
 
 
 def compare(symbol: str, left: Value, right: Value) -> Varying | None:
-    if symbol not in _RELATIONS:
-        return None
     a, b = integers(left), integers(right)
-    if a is not None and b is not None:
+    if symbol in _RELATIONS and a is not None and b is not None:
         return Column(_RELATIONS[symbol](a, b))
     rows = _rows(left, right)
     if not rows:  # let a stand-in show the misuse of bits, which no row is here to show

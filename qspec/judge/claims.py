@@ -89,8 +89,12 @@ class BoundClaim:
             usage = f"{call.function.name}({'event' if is_event else 'value'}"
             raise SpecError(
                 f"these are not the arguments of `{call.function.name}`",
-                help=f"write `{usage})` or `{usage}, given=condition)`",
+                help=f"write `{usage})` or `{usage}, given=condition)`, and compare with `==`",
             )
+        (argument,) = call.arguments
+        if isinstance(argument, syntax.Literal) and isinstance(argument.value, str):
+            remedy = f"say what it is the value of, as in `m == {argument.span.text}`"
+            raise SpecError("text by itself is no event", argument.span, remedy)
         outer = set(self._base.frames())
         inner = [frame for frame in scope.frames() if frame not in outer]
         names = {name: value for frame in reversed(inner) for name, value in frame.names.items()}

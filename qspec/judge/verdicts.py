@@ -61,7 +61,7 @@ def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
         note = (
             f"about {needed:,} {unit} would settle it"
             if needed
-            else f"too close to settle with more {unit}"
+            else f"too close to settle with more {unit}: for a tie, claim `==`"
         )
     elif verdict == "pass" and claim.relation == "==" and bound.margin is None:
         note = "consistent with the interval"

@@ -26,6 +26,7 @@ class View:
     names: frozenset[str]
     qubits: frozenset[str] = frozenset()
     barred: Mapping[str, Reason] = field(default_factory=dict)
+    advice: str | None = None  # for a name that is like no other
 
     def adding(self, names: Iterable[str]) -> View:
         return replace(self, names=self.names.union(names))
@@ -58,6 +59,8 @@ class NameChecker:
         outside = view.barring(
             spec.registers, "`{}` cannot be reached from here", "pass it in as an operand"
         )
+        advice = "here only params, `let` and the definition's own inputs or `args` are in reach"
+        outside = replace(outside, advice=advice)
         for oracle in spec.oracles.values():
             self.expressions(view, *oracle.inputs.values())
             self.expressions(outside.adding(oracle.inputs), oracle.value)
@@ -104,7 +107,7 @@ class NameChecker:
                 self.problems.add(reason[0], found.span, reason[1])
             else:
                 with self.problems.collecting(found.span):
-                    raise unknown_name(found.name, sorted(view.names))
+                    raise unknown_name(found.name, sorted(view.names), view.advice)
 
     def distinct(self, names: Iterable[Text]) -> None:
         first: dict[str, Text] = {}

@@ -167,7 +167,8 @@ class _Composer:
             if not isinstance(key, Text):
                 self._problems.add("this key is not a plain word", place, "put it in quotes")
             elif start.flow_style and value is None and not self._has_colon(place, gap):
-                self._problems.add(f"`{key}` has no value", place, QUOTE_COMMAS)
+                remedy = "put a space after the colon" if ":" in key else QUOTE_COMMAS
+                self._problems.add(f"`{key}` has no value", place, remedy)
             elif key == "<<":
                 inherited += self._merged(value, place)
             elif key in entries:

@@ -37,7 +37,7 @@ def read_validator(reader: Reader) -> model.Validator:
     )
 
 
-def check_puzzle(checker: NameChecker, puzzle: model.Puzzle) -> None:
+def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -> None:
     spec = checker.spec
     view = checker.bindings(puzzle.draw, checker.constants())
     for register in spec.registers.values():
@@ -56,7 +56,7 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle) -> None:
         "write its expression here, or name it in `let` as a function",
     )
     checker.steps(puzzle.program, replace(in_steps, qubits=qubits))
-    checker.claims(checker.definitions(puzzle.outputs, view))
+    checker.claims(checker.definitions(puzzle.outputs, view).adding(for_claims))
     showable = [*per_shot, *checker.maybe_measured(puzzle.program)]
     for name in puzzle.show or ():
         if name not in showable or any(
@@ -67,7 +67,7 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle) -> None:
 
 
 def check_validator(checker: NameChecker, validator: model.Validator) -> None:
-    check_puzzle(checker, validator)
+    check_puzzle(checker, validator, "false_accept")
     checker.expressions(checker.constants(), validator.false_accept)
     name, params = validator.input, checker.spec.params
     if name not in params:

@@ -19,6 +19,19 @@ _TYPE_NAMES = {
     "integer": "a whole number",
     "boolean": "`true` or `false`",
 }
+_SYNONYMS = {
+    "name": "title",
+    "circuit": "program",
+    "steps": "program",
+    "program": "shared",
+    "claims": "expect",
+    "parameters": "params",
+}
+_KEY_REMEDIES = {
+    "shots|backend|noise|alpha": "this is an option of `qspec run`, not a part of the spec",
+    "for .*": "write `for: k in range(n)`, and under it `do:` with the steps",
+    "if .*": "write `if: condition`, and under it `then:` with the steps",
+}
 _STEP_KEYS = {"program", "shared", "do", "then", "else", "repeat"}
 
 
@@ -39,16 +52,19 @@ def check_shape(document: Entries, problems: Problems) -> set[str]:
     missing or had to be dropped.
     """
     dropped: set[str] = set()
+    reported_keys = False
     while errors := [
         e for e in _validator(document["kind"]).iter_errors(document) if _is_new(e, dropped)
     ]:
         unknown_keys = [error for error in errors if error.validator == "additionalProperties"]
         for error in unknown_keys:
             _correct_keys(error, problems)
+            reported_keys = True  # so a block that is now empty needs no second report
         if not unknown_keys:
             reports = [_explain(error, document) for error in errors]
             for error, report in zip(errors, reports, strict=True):
-                problems.add(*report)
+                if error.validator != "not" or error.instance or not reported_keys:
+                    problems.add(*report)
                 dropped.update(_cut_out(error, document, report[1]))
     return dropped
 
@@ -85,10 +101,14 @@ def _correct_keys(error: Any, problems: Problems) -> None:
     entries, allowed = error.instance, error.schema["properties"]
     for key, value in entries.pairs():
         if key not in allowed:
-            problems.add(f"unknown key `{key}`", key.span, suggest(key, allowed))
             del entries[key]
-            if meant := nearest(key, allowed.keys() - entries.keys()):
+            synonym = _SYNONYMS.get(key)
+            meant = synonym if synonym in allowed else nearest(key, allowed, likeness=0.7)
+            if meant and meant not in entries:
                 entries[Text.at(meant, key.span)] = value
+            remedies = (fix for pattern, fix in _KEY_REMEDIES.items() if re.fullmatch(pattern, key))
+            otherwise = f"did you mean `{meant}`?" if meant else f"choose from {listing(allowed)}"
+            problems.add(f"unknown key `{key}`", key.span, next(remedies, otherwise))
 
 
 def _explain(error: Any, document: Entries) -> tuple[str, Span, str | None]:
@@ -118,7 +138,7 @@ def _explain(error: Any, document: Entries) -> tuple[str, Span, str | None]:
                 names[:1] if "string" in kinds and "object" not in kinds else names[:2]
             )
             if isinstance(value, Items | Entries) and "string" in kinds:
-                advice = "if this is one expression or text, put the whole of it in quotes"
+                advice = f"{advice or ''} If this is one, put the whole of it in quotes.".strip()
             shapes: dict[type, str] = {Items: "a list", Entries: "keys with values"}
             found = f"`{value}`" if isinstance(value, Text) else shapes.get(type(value))
             return f"`{key}` takes {wanted}, not {found}", span, advice
@@ -159,7 +179,7 @@ def _cut_out(error: Any, document: Entries, span: Span) -> set[str]:
             holder = holder[part]
         if isinstance(holder, Misshapen):
             return set()
-        if not isinstance(holder[path[last]], Text):
+        if not isinstance(error.instance, Misshapen):  # or a step is not what belongs here
             holder[path[last]] = Misshapen.at(str(holder[path[last]]), span)
             return set()
     document.pop(path[0], None)

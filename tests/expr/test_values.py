@@ -59,6 +59,7 @@ def test_agrees_with_python(text, in_python):
         ("6 xor 3 == 5", "true"),
         ("1 + 1 xor 1", "3"),
         ("int(m)", "3"),
+        ('[int("110"), int("110", 2), int(m, 2)]', "[110, 6, 3]"),
         ('m == "011" and m == [0, 1, 1]', "true"),
         ("m + [parity(m)]", "0110"),
         ("m + one", "0111"),

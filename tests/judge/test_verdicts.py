@@ -95,3 +95,8 @@ def test_a_function_that_reads_bits_sees_only_the_shots_that_call_it():
     claims = ["P(bit(0), given=m[1]) == 1/2", "P(m[1] and apply(bit, 0)) == 1/8"]
     spec = puzzle(["h q", "measure q -> m"], 3, outputs=outputs, expect=claims)
     assert qspec.run(spec, backend="exact").verdict == "pass"
+
+
+def test_a_validators_claims_may_read_its_bound():
+    spec = qspec.loads("qspec: 1\nextends: isbn\nexpect: P(accept) == false_accept")
+    assert qspec.run(spec, backend="exact", params={"code": "9781492039687"}).verdict == "pass"
