@@ -148,7 +148,7 @@ class Lowering:
         if not matching and isinstance(subject, str):
             for key in keys:
                 if key.casefold() == subject.casefold() and not step.otherwise:
-                    remedy = f"write the key as `{subject}`, or add `else: []` if none should match"
+                    remedy = f"write the key as `{subject}`, or give this value a key of its own"
                     raise SpecError("this key differs only in letter case", key.span, remedy)
         return self._block(matching[0] if matching else step.otherwise, scope)
 
