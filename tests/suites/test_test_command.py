@@ -184,6 +184,8 @@ def test_a_case_of_a_broken_spec_shows_the_fault(cli):
         ([".", "--shots", 0], "cannot take 0 shots"),
         ([".", "--noise", "loud=1"], "unknown kind of noise"),
         ([".", "--mutate", "--backend", "fake_brisbane"], "mutation needs a simulator"),
+        ([".", "--set", "n=1"], "under `cases`"),
+        ([".", "--case=one"], "FILE::NAME"),
         ([".", "--no-such-option"], "unrecognized arguments"),
     ],
 )

@@ -22,6 +22,11 @@ _EXITS = {
     "fail": Exit.FAIL,
     "inconclusive": Exit.INCONCLUSIVE,
 }
+_OPTIONS_OF_RUN = {
+    "--set": "put the setting under `cases` in the spec, or try it once with `qspec run --set`",
+    "--case": "select a case as `FILE::NAME`, or with `-k`",
+    "--save": "keep the results with `--junitxml FILE` or `--json`",
+}
 
 
 def command(
@@ -54,6 +59,9 @@ def command(
     """Run every case of every spec as a test, within one error budget."""
     from qspec.pytest_plugin.front import run_suite
 
+    for option in (argument.partition("=")[0] for argument in arguments):
+        if option in _OPTIONS_OF_RUN:
+            raise SpecError(f"`qspec test` takes no `{option}`", help=_OPTIONS_OF_RUN[option])
     paths = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     given = {"shots": shots, "seed": seed, "noise": noise, "alpha": alpha}
     flags = [f"--qspec-{name}={value}" for name, value in given.items() if value is not None]
