@@ -18,6 +18,7 @@ from qspec.spec.model import Spec
 from qspec.validation.entries import Entry
 from qspec.validation.experiments import Experiments
 from qspec.validation.judging import judge
+from qspec.validation.reference import require_valid_reference
 from qspec.validation.report import Validation
 from qspec.validation.workload import Workload
 
@@ -89,6 +90,10 @@ class ValidationRun:
             progress=lambda done: progress(done * _COMPILING_SHARE),
         )
         chosen = registry.choose(backend, experiments.circuits, noise=noise, device=device)
+        if workload.reference:
+            require_valid_reference(spec, params, registry.choose("exact", []))
+        elif not (workload.is_noisy or params):  # params may change what is valid
+            require_valid_reference(spec, params, chosen)
         shots = chosen.default_shots and (shots or workload.planned_shots())
         seed = secrets.randbits(32) if seed is None else seed
         return cls(workload, experiments.circuits, chosen, shots, seed, progress)

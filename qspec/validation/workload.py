@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from qspec import limits
-from qspec.backends import registry
 from qspec.backends.base import Progress
-from qspec.diagnostics import LimitError, SpecError, located
+from qspec.diagnostics import LimitError, SpecError
 from qspec.spec.model import Spec
 from qspec.validation import decisions
 from qspec.validation.entries import Entry, problem_with, tidy
 from qspec.validation.experiments import Experiment, Experiments
+from qspec.validation.reference import compile_reference
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Workload:
             problem or _or_reason(compiled[code])
             for code, problem in zip(codes, problems, strict=True)
         ]
-        reference = _reference(experiments) if is_noisy and experiments.circuits else None
+        reference = compile_reference(experiments) if is_noisy and experiments.circuits else None
         return cls(experiments.spec, experiments.params, alpha, is_noisy, entries, tests, reference)
 
     @cached_property
@@ -83,28 +82,3 @@ def _or_reason(compiled: Experiment | SpecError) -> Experiment | str:
     first = compiled.diagnostics[0]
     place = f" ({first.span})" if first.span else ""
     return f"the spec cannot take this input: {first.message}{place}"
-
-
-def _reference(experiments: Experiments) -> Experiment | None:
-    text = experiments.validator.reference
-    if text is None:
-        return None
-    with located(text.span):
-        code = experiments.compact(tidy(text))
-        reference = replace(experiments.compile(code), example=code)
-        with suppress(LimitError):  # too wide to simulate, so the author's word stands
-            _require_valid(reference)
-    return reference
-
-
-def _require_valid(reference: Experiment) -> None:
-    """An invalid reference would lower the bar for every input."""
-    circuits = [trial.circuit for trial in reference.trials]
-    ran = registry.choose("exact", circuits).run(circuits, shots=0, seed=0, progress=lambda _: None)
-    counts = {place: each.counts for place, each in zip(reference.places, ran, strict=True)}
-    chance = reference.accepted(counts) / len(circuits)
-    if decisions.decide_exactly(chance, reference.false_accept).verdict != "valid":
-        raise SpecError(
-            f"the reference is not valid: without noise, it accepts {chance:.4g} of its shots",
-            help="give an input that always accepts",
-        )

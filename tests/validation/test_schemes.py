@@ -59,7 +59,7 @@ def test_false_accept_is_exactly_the_highest_chance_of_an_invalid_code(name):
 
 
 def test_the_verdict_comes_from_the_circuit():
-    text = qspec.load("isbn").sources[0].text
+    text = qspec.load("isbn").sources[0].text.replace("reference: 9781492039686", "")
     shifted = qspec.loads(text.replace("  - x q\n  - h q\n", "  - x q\n  - h q\n  - p(2*pi/5) q\n"))
     codes = ["9781492039686", "9781492039684"]
     assert verdicts(validate("isbn", codes, seed=1)) == ["valid", "invalid"]

@@ -89,10 +89,16 @@ def test_without_a_reference_noise_never_says_invalid():
     assert verdicts(validation) == ["valid", "inconclusive", "inconclusive"]
 
 
-def test_a_reference_that_is_not_valid_is_refused():
+@pytest.mark.parametrize("options", [{"noise": "readout=0.02"}, {"backend": "exact"}, {}])
+def test_a_reference_that_is_not_valid_is_refused(options):
     spec = isbn_with("reference: 9781492039686", "reference: 9781492039687")
     with pytest.raises(qspec.SpecError, match=r"(?s):9:12: error: the reference is not valid"):
-        validate(spec, [VALID], noise="readout=0.02")
+        validate(spec, [NEAREST_INVALID], **options)
+
+
+def test_an_inverted_accept_is_refused_before_it_calls_nonsense_valid():
+    with pytest.raises(qspec.SpecError, match="check `accept`"):
+        validate(isbn_with("accept: m == 1", "accept: m == 0"), ["abc"])
 
 
 @pytest.mark.parametrize("false_accept", [0, 0.5, 0.92])

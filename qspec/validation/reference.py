@@ -1,0 +1,43 @@
+"""A spec's valid input. If it is not valid, the spec is wrong, and so may be every verdict."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from qspec.backends.base import Backend
+from qspec.diagnostics import SpecError, located
+from qspec.spec.model import Spec
+from qspec.validation import decisions
+from qspec.validation.entries import tidy
+from qspec.validation.experiments import Experiment, Experiments
+
+_SHOTS = 1_000
+
+
+def compile_reference(experiments: Experiments) -> Experiment | None:
+    text = experiments.validator.reference
+    if text is None:
+        return None
+    code = experiments.compact(tidy(text))
+    with located(text.span):
+        return replace(experiments.compile(code), example=code)
+
+
+def require_valid_reference(spec: Spec, params: Mapping[str, object], noiseless: Backend) -> None:
+    """Where the backend cannot run the reference, the author's word stands."""
+    experiments = Experiments(spec, params)
+    text, reference = experiments.validator.reference, compile_reference(experiments)
+    if text is None or reference is None:
+        return
+    shots = _SHOTS if noiseless.default_shots else 1
+    try:
+        noiseless.check_all(experiments.circuits)
+        ran = noiseless.run(experiments.circuits, shots=shots, seed=0, progress=lambda _: None)
+    except SpecError:
+        return
+    share = reference.accepted([each.counts for each in ran]) / (shots * len(reference.trials))
+    if decisions.decide_exactly(share, reference.false_accept).verdict != "valid":
+        raise SpecError(
+            f"the reference is not valid: without noise, it accepts {share:.1%} of its shots",
+            text.span,
+            "a valid input must always accept: check `accept`, the program and this input",
+        )
