@@ -46,7 +46,7 @@ def _draw(result: SweepResult, axes: "Axes") -> None:
         value, low, high = np.array([(r.value, r.low, r.high) for r in readings], float).T
         reach = np.maximum(0, [value - low, high - value])
         axes.errorbar(
-            positions, value, reach, fmt=style, ms=3.5, capsize=3 * reach.any(), label=name
+            positions, value, reach, fmt=style, ms=3.5, capsize=3 * bool(reach.any()), label=name
         )
     bounds = np.array([point.classical_value for point in points], float)
     if not np.isnan(bounds).all():
