@@ -75,7 +75,10 @@ class Diagnostic:
     help: str | None = None
 
     def __str__(self) -> str:
-        lines = [f"error: {self.message}"]
+        return self.format("error")
+
+    def format(self, severity: str) -> str:
+        lines = [f"{severity}: {self.message}"]
         if self.span:
             lines = [f"{self.span}: {lines[0]}", self.span.excerpt()]
         if self.help:

@@ -56,11 +56,11 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+def print_diagnostics(diagnostics: Iterable[Diagnostic], severity: str = "error") -> None:
     errors = console(stderr=True)
     for place, diagnostic in enumerate(diagnostics):
-        text = plain("\n" * bool(place) + str(diagnostic))
-        text.highlight_regex(r"error:|(?m:\^+$)", "bold red")
+        text = plain("\n" * bool(place) + diagnostic.format(severity))
+        text.highlight_regex(rf"{severity}:|(?m:\^+$)", "bold red")
         text.highlight_regex(r"(?m:^  help:)", "bold cyan")
         errors.print(text, soft_wrap=True)
 

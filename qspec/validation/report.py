@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from qspec.backends.noise import Noise
+from qspec.diagnostics import Diagnostic
 from qspec.validation.decisions import Rate, Verdict
 
 FORMAT = 1
@@ -43,6 +44,7 @@ class Validation:
     reference: Reference | None
     results: tuple[Result, ...]  # in the order of the inputs
     jobs: tuple[str, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()  # signs that the spec is wrong
 
     @property
     def totals(self) -> dict[str, int]:

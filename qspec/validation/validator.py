@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qspec import api
 from qspec.backends import registry
 from qspec.backends.base import Backend, DeviceOptions, Progress, Request
 from qspec.backends.noise import Noise
-from qspec.diagnostics import plural
+from qspec.diagnostics import Diagnostic, SpecError, plural
 from qspec.ir import Circuit
 from qspec.runner import DEFAULT_ALPHA, check_sampling
 from qspec.spec.model import Spec
@@ -64,6 +64,7 @@ class ValidationRun:
     shots: int | None
     seed: int
     progress: Progress
+    warnings: tuple[Diagnostic, ...]
 
     @classmethod
     def prepare(
@@ -90,13 +91,17 @@ class ValidationRun:
             progress=lambda done: progress(done * _COMPILING_SHARE),
         )
         chosen = registry.choose(backend, experiments.circuits, noise=noise, device=device)
+        warnings: tuple[Diagnostic, ...] = ()
         if workload.reference:
             require_valid_reference(spec, params, registry.choose("exact", []))
         elif not (workload.is_noisy or params):  # params may change what is valid
-            require_valid_reference(spec, params, chosen)
+            try:
+                require_valid_reference(spec, params, chosen)
+            except SpecError as error:  # without noise, no verdict rests on the reference
+                warnings = error.diagnostics
         shots = chosen.default_shots and (shots or workload.planned_shots())
         seed = secrets.randbits(32) if seed is None else seed
-        return cls(workload, experiments.circuits, chosen, shots, seed, progress)
+        return cls(workload, experiments.circuits, chosen, shots, seed, progress, warnings)
 
     def request(self) -> Request:
         """What `qspec resume` needs to judge the shots."""
@@ -124,7 +129,7 @@ class ValidationRun:
                 seed=self.seed,
                 progress=lambda done: self.progress(1 - (1 - done) * (1 - _COMPILING_SHARE)),
             )
-        return judge(
+        validation = judge(
             self.workload,
             executions,
             backend=backend.name,
@@ -132,3 +137,4 @@ class ValidationRun:
             shots=self.shots,
             seed=self.seed,
         )
+        return replace(validation, warnings=self.warnings)

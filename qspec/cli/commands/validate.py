@@ -97,6 +97,7 @@ def _conclude(validation: "Validation", *, as_json: bool, as_csv: bool = False) 
     from qspec.cli.validation import print_csv, print_json, print_table
 
     (print_json if as_json else print_csv if as_csv else print_table)(validation)
+    terminal.print_diagnostics(validation.warnings, "warning")
     raise Exit(terminal.Exit.of(validation.verdict))
 
 
