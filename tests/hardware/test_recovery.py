@@ -7,7 +7,7 @@ import pytest
 
 import qspec
 from qspec import api
-from qspec.backends.ibm import batches, records
+from qspec.backends.ibm import batches, courier, records
 from tests.hardware.stand_in import DROP
 
 MANILA = ("--backend", "ibm_manila")
@@ -170,3 +170,14 @@ def test_a_plan_from_python_resumes(ibm, lopsided):
     plan = qspec.compile(qspec.loads(lopsided.read_text()), params={"turn": 0.1 + 0.2})
     report = qspec.run(plan, backend="ibm_manila")
     assert api.resume().to_json() == report.to_json()
+
+
+def test_a_connection_lost_while_waiting(ibm, cli, monkeypatch):
+    answer = ibm.answer
+    monkeypatch.setattr(courier, "PAUSES_WHEN_CUT_OFF", ())  # the client itself tries for 15 s
+    ibm.on_submit = lambda: setattr(ibm, "answer", lambda *_: DROP)
+    ran = cli(*CHSH)
+    assert (ran.code, last_seen(cli)) == (4, ["queued"])
+    assert "is on record" in ran.err
+    ibm.answer = answer
+    assert (cli("resume").code, ibm.submissions) == (0, 1)

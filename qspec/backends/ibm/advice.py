@@ -10,7 +10,7 @@ _FIRST_FAKE = "fake_brisbane"
 _RETIRED = {"ibm_brisbane"}  # only to word a message: the service alone says what is live
 _INDENT = "\n" + " " * len("  help: ")
 _SAVE_AN_ACCOUNT = (
-    "Create an API key at https://quantum.cloud.ibm.com, and save it once, in Python:",
+    "To use hardware, create an API key at https://quantum.cloud.ibm.com and save it, in Python:",
     "    from qiskit_ibm_runtime import QiskitRuntimeService",
     '    QiskitRuntimeService.save_account(token="KEY", instance="NAME", overwrite=True)',
     "or set QISKIT_IBM_TOKEN and QISKIT_IBM_INSTANCE, which take precedence.",
@@ -31,13 +31,13 @@ class Listing(NamedTuple):
 
 
 def no_account(backend: str) -> BackendError:
-    retired = f"IBM has retired {backend}. " if backend in _RETIRED else ""
+    retired = [f"IBM has retired {backend}, so hardware means another device."]
     return _advice(
         f"`{backend}` is real hardware, and no IBM Quantum account is saved here",
-        *_SAVE_AN_ACCOUNT,
-        f"{retired}`qspec backends --online` then lists your devices,",
-        "and `--backend ibm` takes the least busy.",
         _simulation(backend),
+        *(retired if backend in _RETIRED else []),
+        *_SAVE_AN_ACCOUNT,
+        "Then `qspec backends --online` lists your devices; `--backend ibm` takes the least busy.",
     )
 
 
