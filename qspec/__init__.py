@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from qspec.analysis.result import Analysis
     from qspec.analysis.values import analyze
-    from qspec.api import check, compile, export, load, loads, run
+    from qspec.api import check, compile, export, load, loads, resume, run
     from qspec.compiler.plan import Plan
     from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
     from qspec.judge.report import Report
@@ -34,6 +34,7 @@ __all__ = [
     "export",
     "load",
     "loads",
+    "resume",
     "run",
     "validate",
 ]

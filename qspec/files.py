@@ -1,14 +1,56 @@
-"""Writes files so that a crash leaves either the old content or the new."""
+"""Reads and writes users' files, with errors that name the file and the cause."""
 
+import json
 import os
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from qspec.diagnostics import SpecError
+from qspec.diagnostics import Source, Span, SpecError
+
+
+def read_file(path: Path, most_bytes: int = -1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most_bytes)
+    except OSError as error:
+        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
+
+
+def read_text(path: Path, limit: int | None = None) -> Source:
+    data = read_file(path, -1 if limit is None else limit + 1)
+    if limit is not None and len(data) > limit:
+        raise SpecError(f"`{path}` is larger than the limit of {limit:,} bytes")
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> Source:
+    """Bytes in any Unicode encoding, with or without a byte-order mark."""
+    try:
+        return Source(name, data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        readable = error.object[: error.start].decode(error.encoding, "replace")
+        whole = Source(name, error.object.decode(error.encoding, "replace"))
+        raise SpecError(
+            "this file is not Unicode text",
+            Span(whole, len(readable), len(readable) + 1),
+            "save it with the encoding UTF-8",
+        ) from None
+
+
+def refuse_newer_format(document: object, known: int, subject: str) -> None:
+    """Call this on a stored file before anything else is asked of it."""
+    version = document.get("format") if isinstance(document, Mapping) else None
+    if isinstance(version, int) and version > known:
+        raise SpecError(
+            f"{subject} has format {version}, and this qspec reads format {known}",
+            help="upgrade qspec to read it",
+        )
 
 
 def write_file(path: Path, content: bytes) -> Path:
+    """A crash leaves either the old content or the new."""
     draft = path.parent / f".qspec-{secrets.token_hex(8)}"
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced

@@ -14,10 +14,10 @@ from qspec.compiler.minesweeper.groups import SAFE, Group, halves
 from qspec.compiler.minesweeper.level import Level
 from qspec.compiler.minesweeper.moves import MEASURE, Cell, IllegalMove, parse_move
 from qspec.diagnostics import SpecError
-from qspec.files import write_file
+from qspec.files import read_text, refuse_newer_format, write_file
 from qspec.minesweeper.game import Game
 from qspec.minesweeper.view import UNDO
-from qspec.spec.library import SCHEMAS, decode
+from qspec.spec.library import SCHEMAS
 
 FORMAT = 1
 KIND = "minesweeper game"
@@ -68,12 +68,7 @@ def from_json(saved: Any, *, engine: str = "stim", name: str = "this") -> Game:
     """Replay a saved game, with the outcomes that it had."""
     if not _is_marked(saved):
         raise SpecError(f"{name} is not a saved game", help="`qspec play --save FILE` writes one")
-    version = saved.get("format")
-    if isinstance(version, int) and version > FORMAT:
-        raise SpecError(
-            f"{name} has format {version}, and this qspec reads format {FORMAT}",
-            help="upgrade qspec to read it",
-        )
+    refuse_newer_format(saved, FORMAT, name)
     try:
         if fault := best_match(_validator().iter_errors(saved)):
             raise _Damaged(f"at {fault.json_path}, {fault.message[:200]}")
@@ -110,14 +105,7 @@ def _is_marked(saved: Any) -> bool:
 
 def _read(path: Path) -> Any:
     try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise SpecError(f"`{path}` is larger than the limit of {MOST_BYTES:,} bytes")
-    try:
-        return json.loads(decode(data, str(path)).text)
+        return json.loads(read_text(path, MOST_BYTES).text)
     except (ValueError, RecursionError) as error:
         raise SpecError(
             f"`{path}` is damaged, or is not a saved game: {error}",

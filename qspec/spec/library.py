@@ -1,11 +1,11 @@
 """Finds and reads spec files, the user's and the bundled ones."""
 
-import json
 import os
 from pathlib import Path
 
 from qspec import limits
-from qspec.diagnostics import Source, Span, SpecError, suggest
+from qspec.diagnostics import Source, SpecError, suggest
+from qspec.files import decode, read_file
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries `specs/` and `schemas/` inside the package; a checkout has them beside it.
@@ -40,11 +40,7 @@ def find_spec(reference: str, *, beside: Path | None = None) -> Path:
 
 
 def read_source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
+    data = read_file(path, limits.FILE_BYTES + 1)
     require_modest_size(len(data), str(path))
     return decode(data, str(path))
 
@@ -56,17 +52,3 @@ def require_modest_size(size: int, name: str) -> None:
             Source(name, "").span,
             "write repeated steps as `for` loops",
         )
-
-
-def decode(data: bytes, name: str) -> Source:
-    """Bytes in any Unicode encoding, with or without a byte-order mark."""
-    try:
-        return Source(name, data.decode(json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        readable = error.object[: error.start].decode(error.encoding, "replace")
-        whole = Source(name, error.object.decode(error.encoding, "replace"))
-        raise SpecError(
-            "this file is not Unicode text",
-            Span(whole, len(readable), len(readable) + 1),
-            "save it with the encoding UTF-8",
-        ) from None

@@ -12,6 +12,7 @@ from typing import Any
 from qspec.backends.base import Execution
 from qspec.compiler.stored_plans import load_value, store_value
 from qspec.diagnostics import Source, SpecError
+from qspec.files import refuse_newer_format
 from qspec.spec.data import param_value
 from qspec.spec.loader import load_stored
 from qspec.validation.entries import Entry
@@ -48,11 +49,7 @@ def store(workload: Workload, *, shots: int, seed: int) -> dict[str, Any]:
 def judge_stored(
     record: Mapping[str, Any], executions: Sequence[Execution], *, backend: str
 ) -> Validation:
-    if record.get("format") != FORMAT:
-        raise SpecError(
-            f"this qspec reads validations of format {FORMAT}, not `{record.get('format')}`",
-            help="upgrade qspec to resume this run",
-        )
+    refuse_newer_format(record, FORMAT, "the record of this validation")
     try:
         shots, seed = record["shots"], record["seed"]
         return judge(_load(record), executions, backend=backend, noise=None, shots=shots, seed=seed)

@@ -28,9 +28,9 @@ from qspec.backends.base import Execution, Footprint, Provenance, Request
 from qspec.backends.counts import Counts
 from qspec.backends.devices.reading import Reading
 from qspec.diagnostics import Diagnostic, SpecError, suggest
-from qspec.files import write_file
+from qspec.files import read_text, refuse_newer_format, write_file
 from qspec.ir import BitRows
-from qspec.spec.library import SCHEMAS, decode
+from qspec.spec.library import SCHEMAS
 
 FORMAT = 1
 
@@ -176,16 +176,9 @@ def find(reference: str | None) -> Record:
 
 def read(path: Path) -> Record:
     try:
-        document = json.loads(decode(path.read_bytes(), str(path)).text)
-        version = document.get("format") if isinstance(document, dict) else None
-        if isinstance(version, int) and version > FORMAT:
-            raise SpecError(
-                f"the record `{path}` has format {version}, and this qspec reads format {FORMAT}",
-                help="upgrade qspec to open it",
-            )
+        document = json.loads(read_text(path).text)
+        refuse_newer_format(document, FORMAT, f"the record `{path}`")
         return _from_json(document, path.stem)
-    except OSError as error:
-        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise SpecError(
             f"the record `{path}` is damaged: {error}",
