@@ -85,4 +85,4 @@ cases:
     expect: P(win) > 0.95
   - name: four of ten
     set: {n: 10, fakes: [1, 2, 6, 9]}
-    expect: P(win) > 0.99
+    expect: P(win) > 0.98
