@@ -10,8 +10,8 @@ from typing import Any
 
 from qspec.backends.counts import Counts
 from qspec.diagnostics import Span, SpecError
+from qspec.files import read_text, refuse_newer_format
 from qspec.judge.report import FORMAT
-from qspec.spec.library import decode
 
 MOST_BYTES = 500_000_000
 
@@ -37,14 +37,9 @@ class SavedRun:
 
 def read_run(path: Path) -> SavedRun:
     document = _document(path)
-    version = document.get("format") if isinstance(document, dict) else None
-    if not isinstance(version, int) or "circuits" not in document:
+    refuse_newer_format(document, FORMAT, f"`{path}`")
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise SpecError(f"`{path}` is not a saved run", help=_REMEDY)
-    if version != FORMAT:
-        raise SpecError(
-            f"`{path}` has format {version}, and this qspec reads format {FORMAT}",
-            help="upgrade qspec to read it",
-        )
     try:
         return _run(str(path), document)
     except KeyError as error:
@@ -55,14 +50,7 @@ def read_run(path: Path) -> SavedRun:
 
 
 def _document(path: Path) -> Any:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise SpecError(f"`{path}` is larger than the limit of {MOST_BYTES:,} bytes")
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES)
-    except OSError as error:
-        raise SpecError(f"cannot read `{path}`: {error.strerror}") from None
-    source = decode(data, str(path))
+    source = read_text(path, MOST_BYTES)
     try:
         return json.loads(source.text)
     except json.JSONDecodeError as error:

@@ -16,8 +16,7 @@ from platformdirs import user_state_path
 
 import qspec
 from qspec.diagnostics import SpecError, listing
-from qspec.files import write_file
-from qspec.spec.library import decode
+from qspec.files import read_text, refuse_newer_format, write_file
 from qspec.suites.sweeps.definition import Point, Reading, Sweep
 
 FORMAT = 1
@@ -56,12 +55,7 @@ class Store:
         self.points[point.index] = point
 
     def _lines(self) -> list[str]:
-        try:
-            text = decode(self.path.read_bytes(), str(self.path)).text
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            raise SpecError(f"cannot read `{self.path}`: {error.strerror}") from None
+        text = read_text(self.path).text if os.path.exists(self.path) else ""
         lines = text.splitlines()
         if len(lines) > 1 and not text.endswith("\n") and _parsed(lines[-1]) is None:
             lines.pop()  # a crash cut it short, so that point was never finished
@@ -69,13 +63,9 @@ class Store:
 
     def _resume(self, lines: list[str], adopt_seed: bool) -> None:
         stored = _parsed(lines[0])
+        refuse_newer_format(stored, FORMAT, f"`{self.path}`")
         if not isinstance(stored, dict) or stored.get("kind") != "sweep":
             raise SpecError(f"`{self.path}` exists, and is not a sweep", help=_ELSEWHERE)
-        if stored.get("format") != FORMAT:
-            raise SpecError(
-                f"`{self.path}` has format {stored.get('format')}, and this qspec reads {FORMAT}",
-                help="upgrade qspec to read it",
-            )
         if adopt_seed and isinstance(stored.get("seed"), int):
             self.sweep = replace(self.sweep, seed=stored["seed"])
         wanted = _identity(self.sweep) | {"seed": self.sweep.seed}
