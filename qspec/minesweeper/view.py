@@ -11,7 +11,8 @@ from qspec.compiler.minesweeper.moves import GATES_OF, Move
 
 HIDDEN, PINNED, MINE = -1, -2, -3
 UNDO = Move("undo")
-_WORDS = {HIDDEN: "hidden", PINNED: "pinned", MINE: "mine"}
+# By a cell's value: the negative ones count from the end.
+_AS_JSON = np.array([*(halves / 2 for halves in range(17)), "mine", "pinned", "hidden"], object)
 
 
 class Turn(NamedTuple):
@@ -71,7 +72,7 @@ class View:
             "moves": self.moves,
             "gates": list(self.gates),
             "status": self.status,
-            "cells": [[_WORDS.get(cell, cell / 2) for cell in row] for row in self.cells.tolist()],
+            "cells": _AS_JSON[self.cells].tolist(),
             "counter": self.counter,
             "entangled_cells": self.entangled_cells,
             "budget": self.budget,
