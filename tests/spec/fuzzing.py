@@ -138,7 +138,9 @@ def mutated(rng, text):
 def expressions(rng):
     text = mutated(rng, random_expression(rng, rng.choice(["number", "bit", "bits"]), 2))
     if rng.random() < 0.4:
-        text = f"{rng.choice(list(BUILTINS))}({', '.join(rng.choices([text, *_PIECES[-30:-11]], k=rng.randint(1, 2)))})"
+        function = rng.choice(list(BUILTINS))
+        arguments = rng.choices([text, *_PIECES[-30:-11]], k=rng.randint(1, 2))
+        text = f"{function}({', '.join(arguments)})"
     quoted = json.dumps(text)
     return rng.choice(
         [
@@ -180,8 +182,8 @@ def attempt(target, seed):
     try:
         report = qspec.run(qspec.loads(text), shots=20, seed=1)
     except qspec.SpecError as error:
-        assert str(error), text
-        assert all(diagnostic.span for diagnostic in error.diagnostics), (text, str(error))
+        if not error.diagnostics or not all(found.span for found in error.diagnostics):
+            raise AssertionError(f"an error without a place, for:\n{text}") from error
         return False
     json.dumps(report.to_json(), allow_nan=False)
     return True

@@ -58,7 +58,8 @@ def test_anchors_and_merge_keys():
 
 
 def test_extends_merges_by_name_replaces_and_removes(tmp_path):
-    base = "params: {a: 1, b: 2, gone: 0}\nlet:\n  f(x): x + a\n  c: f(b)\nexpect: c == 3\ntitle: Base\n"
+    base = "title: Base\nparams: {a: 1, b: 2, gone: 0}\n"
+    base += "let:\n  f(x): x + a\n  c: f(b)\nexpect: c == 3\n"
     (tmp_path / "base.yaml").write_text(HEAD + base)
     (tmp_path / "my specs").mkdir()
     child = tmp_path / "my specs" / "child.yaml"
@@ -72,7 +73,8 @@ def test_extends_merges_by_name_replaces_and_removes(tmp_path):
 
 
 def test_an_authors_name_shadows_a_builtin_only_from_there_on():
-    lets = "let:\n  top(x): max(x, 1)\n  max: 7\n  pi: 3\n  mean: 2\nexpect: top(0) + max + pi + mean == 13"
+    lets = "let:\n  top(x): max(x, 1)\n  max: 7\n  pi: 3\n  mean: 2\n"
+    lets += "expect: top(0) + max + pi + mean == 13"
     assert qspec.run(qspec.loads(HEAD + lets)).verdict == "pass"
 
 
