@@ -7,9 +7,10 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.installed
 	$(BIN)/qspec run specs/magic_square.yaml
 
+# Each core has a worker already, so more threads would only contend.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses auto
-	$(BIN)/qspec test specs/ --numprocesses auto
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto
+	OMP_NUM_THREADS=1 $(BIN)/qspec test specs/ --numprocesses auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
