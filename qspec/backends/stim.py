@@ -19,7 +19,7 @@ from qspec.backends.noise import Noise
 from qspec.backends.stim_program import Branch, as_cliffords, branches
 from qspec.ir import BitRows, Circuit, Op
 
-_MOST_SHOTS_AT_ONCE = 1 << 17
+_MOST_SHOTS_AT_ONCE = 1 << 16
 _MOST_BITS_AT_ONCE = 1 << 25
 
 
@@ -36,8 +36,14 @@ class StimBackend(Simulator):
         _, root = _program(circuit, self.noise)
         size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
         most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
+        # One simulator serves every batch: fresh memory costs more than the sampling does.
+        simulator = stim.FlipSimulator(
+            batch_size=min(shots, most), num_qubits=circuit.qubit_count, seed=seed
+        )
         for batch, count in enumerate(batch_sizes(shots, most)):
-            yield Counts.total(_sample_paths(circuit, root, count, derive_seed(seed, batch)))
+            simulator.clear()
+            paths = _sample_paths(circuit, root, simulator, count, derive_seed(seed, batch))
+            yield Counts.total(paths)
 
 
 @lru_cache(maxsize=16)
@@ -46,9 +52,12 @@ def _program(circuit: Circuit, noise: Noise | None) -> tuple[Sequence[Op], Branc
     return ops, branches(ops, noise)
 
 
-def _sample_paths(circuit: Circuit, root: Branch, shots: int, seed: int) -> Iterator[Counts]:
-    start = stim.FlipSimulator(batch_size=shots, num_qubits=circuit.qubit_count, seed=seed)
-    waiting = [(root, start, np.ones(shots, bool))]
+def _sample_paths(
+    circuit: Circuit, root: Branch, start: stim.FlipSimulator, shots: int, seed: int
+) -> Iterator[Counts]:
+    wanted = np.zeros(start.batch_size, bool)
+    wanted[:shots] = True
+    waiting = [(root, start, wanted)]
     while waiting:
         branch, simulator, taking = waiting.pop()
         simulator.do(branch.circuit)
