@@ -10,40 +10,32 @@ params:
   fake: {default: 5, min: 0, max: 7, doc: index of the light coin}
 
 let:
-  load(pan): sum(pan[coin] * (9 if coin == fake else 10) for coin in range(8))
+  grams(coin): 9 if coin == fake else 10
+  # The first half of the chosen coins go in the left pan, and the others in the right.
+  pan(chosen, coin): 1 if 2 * sum(chosen[:coin]) < sum(chosen) else -1
+  tilt(chosen): sum(chosen[coin] * pan(chosen, coin) * grams(coin) for coin in range(8))
 
 registers:
-  left: {qubits: 8}
-  right: {qubits: 8}
+  chosen: {qubits: 8}
   needle: {qubits: 2}
 
 oracles:
   # 10 if the left pan is lighter, 01 if the right one is, and 00 if they are level.
   balance:
-    inputs: {left: 8, right: 8}
-    value: "[load(left) < load(right), load(right) < load(left)]"
-
-unitaries:
-  # Puts coins on the pans, weighs them, and takes them off again.
-  weigh:
-    args: [on_left, on_right]
-    on: {left: 8, right: 8, needle: 2}
-    do:
-      - x left[on_left]
-      - x right[on_right]
-      - balance left, right -> needle
-      - x left[on_left]
-      - x right[on_right]
+    inputs: {chosen: 8}
+    value: "[tilt(chosen) < 0, tilt(chosen) > 0]"
 
 program:
-  - weigh([0, 1, 2], [3, 4, 5]) left, right, needle
+  - x chosen[:6]
+  - balance chosen -> needle
   - measure needle -> first
-  - reset needle
+  - reset chosen, needle
   - match: first
     with:
-      10: weigh(0, 1) left, right, needle
-      01: weigh(3, 4) left, right, needle
-      00: weigh(6, 7) left, right, needle
+      10: x chosen[0:2]
+      01: x chosen[3:5]
+      00: x chosen[6:8]
+  - balance chosen -> needle
   - measure needle -> second
 
 outputs:
