@@ -1,11 +1,15 @@
 import io
 import json
+import signal
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 import pytest
 
 from qspec.cli.app import main
+
+# A shell starts background jobs with Ctrl-C ignored, which processes under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -98,7 +98,10 @@ def test_a_fake_does_not_import_the_client():
         (("chsh", "--backend", "fake_brisban"), "did you mean `fake_brisbane`?"),
         (("chsh", "--backend", "brisbane"), "did you mean `ibm_brisbane`"),
         (("counterfeit_coin", "--set", "n=24", "--backend", "fake_fez"), "over the limit of 20"),
-        (("counterfeit_coin_classical", "--backend", "fake_fez"), "past 20,000 two-qubit gates"),
+        (
+            ("grover_queens", "--set", "rounds=90", "--backend", "fake_fez"),
+            "past 20,000 two-qubit gates",
+        ),
     ],
 )
 def test_refusals(cli, arguments, message):
