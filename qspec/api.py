@@ -7,12 +7,12 @@ from pathlib import Path
 from qspec.backends.base import DeviceOptions
 from qspec.backends.noise import Noise
 from qspec.compiler import variants
-from qspec.compiler.kinds import compile_variant
+from qspec.compiler.kinds import compile_variant, require_modest_total
 from qspec.compiler.plan import Plan
 from qspec.diagnostics import Diagnostic, LimitError, Problems, Source, SpecError, listing
 from qspec.judge.case import bind_claims
 from qspec.judge.report import Report
-from qspec.runner import DEFAULT_ALPHA, Run
+from qspec.runner import DEFAULT_ALPHA, Run, warnings_of
 from qspec.spec.loader import load_file, load_source
 from qspec.spec.model import Spec
 
@@ -31,20 +31,27 @@ def loads(text: str, *, name: str = "<spec>") -> Spec:
 
 def check(spec: Spec | str | Path) -> list[Diagnostic]:
     """Every error of a spec and of its cases that shows without running anything."""
-    problems = Problems()
+    return examine(spec)[0]
+
+
+def examine(spec: Spec | str | Path) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """The errors of a spec and of its cases, and the warnings."""
+    problems, warnings = Problems(), Problems()
     with suppress(LimitError), problems.collecting():
         spec = spec if isinstance(spec, Spec) else load_file(spec)
-        wanted = [variants.Variant()]
+        groups = [[variants.Variant()]]
         for case in spec.cases:
             with problems.collecting():
-                wanted += variants.expand(spec, case, {})
-        for variant in wanted:
-            with problems.collecting():
-                plan = compile_variant(spec, variant, optimize=False)
-                bind_claims(
-                    plan, [claim for part in plan.expectations for claim in part.all], sampled=False
-                )
-    return list(problems)
+                groups.append(list(variants.expand(spec, case, {})))
+        for group in groups:
+            circuits = 0
+            for done, variant in enumerate(group, start=1):
+                with problems.collecting():
+                    plan = compile_variant(spec, variant, optimize=False)
+                    require_modest_total(done, circuits := circuits + len(plan.trials), group)
+                    claims = [claim for part in plan.expectations for claim in part.all]
+                    warnings.extend(warnings_of([plan], [bind_claims(plan, claims, sampled=False)]))
+    return list(problems), list(warnings)
 
 
 def compile(
@@ -84,7 +91,7 @@ def run(
 ) -> Report:
     """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
     plans = plans_for(spec, params=params, case=case, optimize=optimize)
-    device = DeviceOptions(decoupling, twirling, instance, optimize)
+    device = DeviceOptions(decoupling, twirling, instance)
     return Run.prepare(
         plans,
         backend=backend,
@@ -105,11 +112,11 @@ def resume(run: str | None = None) -> Report:
     return resuming.judge(resuming.fetch(records.find(run)))
 
 
-def export(plan: Plan, *, to: str, folder: str | Path) -> list[Path]:
+def export(plan: Plan, *, to: str, folder: str | Path, force: bool = False) -> list[Path]:
     """Write a plan's programs for `qiskit`, `stim`, `qasm3` or `qpy`, and their manifest."""
     from qspec.exporting import programs  # a run never needs it
 
-    return programs.export(plan, to, Path(folder))
+    return programs.export(plan, to, Path(folder), force=force)[0]
 
 
 def plans_for(
@@ -120,10 +127,11 @@ def plans_for(
             raise SpecError("a plan is already compiled", help="pass these options to `compile`")
         return [spec]
     spec = spec if isinstance(spec, Spec) else load(spec)
-    return [
-        compile_variant(spec, v, optimize=optimize)
-        for v in variants.select(spec, case, params or {})
-    ]
+    wanted, plans, circuits = variants.select(spec, case, params or {}), [], 0
+    for variant in wanted:
+        plans.append(compile_variant(spec, variant, optimize=optimize))
+        require_modest_total(len(plans), circuits := circuits + len(plans[-1].trials), wanted)
+    return plans
 
 
 def _sound(spec: Spec) -> Spec:

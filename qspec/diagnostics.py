@@ -85,6 +85,16 @@ class Diagnostic:
             lines.append(f"  help: {self.help}")
         return "\n".join(lines)
 
+    def to_json(self) -> dict[str, object]:
+        span = self.span
+        return {
+            "message": self.message,
+            "help": self.help,
+            "file": span and span.source.name,
+            "line": span and span.line,
+            "column": span and span.column,
+        }
+
 
 class QspecError(Exception):
     """Anything that qspec reports to its user instead of a result."""
@@ -133,7 +143,7 @@ def located(span: Span | None) -> Iterator[None]:
 
 
 class Problems:
-    """Collects the errors of one pass, keeping the first for each place."""
+    """Collects the errors, or the warnings, of one pass, keeping the first for each place."""
 
     def __init__(self, known: Iterable[Diagnostic] = ()) -> None:
         self._by_place: dict[object, Diagnostic] = {}

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -50,20 +51,46 @@ def refuse_newer_format(document: object, known: int, subject: str) -> None:
 
 
 def write_file(path: Path, content: bytes) -> Path:
-    """A crash leaves either the old content or the new."""
-    draft = path.parent / f".qspec-{secrets.token_hex(8)}"
+    """Write through any link, and keep the file's mode. A crash leaves the old content or the new,
+    unless putting another file in its place would lose something: a device, an owner or a name."""
+    require_writable(path)
+    real = Path(os.path.realpath(path))
+    draft = real.parent / f".qspec-{secrets.token_hex(8)}"
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+        if path.exists() and not _is_replaceable(real):
             path.write_bytes(content)
             return path
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
+            if real.exists():
+                shutil.copymode(real, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(real)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise SpecError(f"cannot write `{path}`: {error.strerror}") from None
     return path
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a path that plainly cannot be written. A read-only file is so even for root."""
+    nearest = next(known for known in (path, *path.parents) if os.path.exists(known))
+    if nearest == path and path.is_dir():
+        cause = "it is a folder"
+    elif nearest != path and not nearest.is_dir():
+        cause = f"`{nearest}` is not a folder"
+    elif not (os.access(nearest, os.W_OK) and nearest.stat().st_mode & 0o222):
+        cause = "it is read-only" if nearest == path else f"`{nearest}` is read-only"
+    else:
+        return
+    raise SpecError(f"cannot write `{path}`: {cause}", help="name another file")
+
+
+def _is_replaceable(real: Path) -> bool:
+    if not real.is_file() or not os.access(real.parent, os.W_OK):
+        return False
+    found = real.stat()
+    return found.st_nlink == 1 and (not hasattr(os, "geteuid") or found.st_uid == os.geteuid())

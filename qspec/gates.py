@@ -51,7 +51,7 @@ _Y, _Z = np.array([[0, -1j], [1j, 0]]), np.diag([1, -1])
 
 
 def _rotation(axis: NDArray[Any]) -> Callable[[float], ArrayLike]:
-    return lambda theta: np.cos(theta / 2) * _I - 1j * np.sin(theta / 2) * axis
+    return lambda theta: np.cos(theta / 2) * np.eye(len(axis)) - 1j * np.sin(theta / 2) * axis
 
 
 def _root(axis: NDArray[Any], sign: int) -> Callable[[], ArrayLike]:
@@ -65,6 +65,37 @@ def _phase(theta: float) -> ArrayLike:
 def _euler(theta: float, phi: float, lam: float, gamma: float = 0) -> ArrayLike:
     turned = np.asarray(_phase(phi)) @ np.asarray(_rotation(_Y)(theta)) @ np.asarray(_phase(lam))
     return np.asarray(np.exp(1j * gamma) * turned)
+
+
+def _tilted_rotation(theta: float, phi: float) -> ArrayLike:
+    return _rotation(np.cos(phi) * _X + np.sin(phi) * _Y)(theta)
+
+
+def _within(states: list[int], qubits: int, block: ArrayLike) -> ArrayLike:
+    """A gate that acts as `block` on some basis states, and leaves the others alone."""
+    matrix = np.eye(1 << qubits, dtype=complex)
+    matrix[np.ix_(states, states)] = block
+    return matrix
+
+
+def _pair_rotation(name: str, first: NDArray[Any], second: NDArray[Any]) -> BaseGate:
+    doc = f"Rotation about {name[1:].upper()}"
+    return BaseGate(name, doc, _rotation(np.kron(first, second)), (4,), qubits=2)
+
+
+def _exchange(name: str, doc: str, states: list[int]) -> BaseGate:
+    def entries(theta: float, beta: float) -> ArrayLike:
+        return _within(states, 2, _tilted_rotation(theta, beta))
+
+    return BaseGate(name, doc, entries, (4, 2), in_qiskit=False, qubits=2)
+
+
+def _relative_phase_flip(name: str, qubits: int, phase: complex) -> BaseGate:
+    """Where all controls but the last are 1, that one chooses between Z and Y, up to a phase."""
+    block = phase * (np.kron(np.diag([1, 0]), _Z) + np.kron(np.diag([0, 1]), _Y))
+    matrix = _within(list(range(2**qubits))[-4:], qubits, block)
+    doc = f"`x` under {qubits - 1} controls, up to relative phases"
+    return BaseGate(name, doc, lambda: matrix, qubits=qubits)
 
 
 BASE_GATES = {
@@ -87,6 +118,7 @@ BASE_GATES = {
         BaseGate("rx", "Rotation about X", _rotation(_X), (4,)),
         BaseGate("ry", "Rotation about Y", _rotation(_Y), (4,)),
         BaseGate("rz", "Rotation about Z", _rotation(_Z), (4,)),
+        BaseGate("r", "`r(a, b)` turns by a about cos(b) X + sin(b) Y", _tilted_rotation, (4, 2)),
         BaseGate("u", "`u(a, b, c)` is `p(c)`, `ry(a)`, then `p(b)`", _euler, (4, 2, 2)),
         BaseGate(
             "u2",
@@ -106,13 +138,36 @@ BASE_GATES = {
             stim=("SWAP",),
             qubits=2,
         ),
+        BaseGate(
+            "iswap", "`swap`, with i on 01 and 10", lambda: _within([1, 2], 2, 1j * _X), qubits=2
+        ),
+        BaseGate("dcx", "`cx a, b`, then `cx b, a`", lambda: np.eye(4)[[0, 2, 3, 1]], qubits=2),
+        BaseGate(
+            "ecr",
+            "Echoed cross-resonance",
+            lambda: (np.kron(_X, _I) - np.kron(_Y, _X)) / np.sqrt(2),
+            inverse="ecr",
+            qubits=2,
+        ),
+        _pair_rotation("rxx", _X, _X),
+        _pair_rotation("ryy", _Y, _Y),
+        _pair_rotation("rzz", _Z, _Z),
+        _pair_rotation("rzx", _Z, _X),
+        _exchange("xx_plus_yy", "`r` between 10 and 01", [2, 1]),
+        _exchange("xx_minus_yy", "`r` between 00 and 11", [0, 3]),
+        _relative_phase_flip("rccx", 3, 1),
+        _relative_phase_flip("rcccx", 4, 1j),
     )
 }
-_CONTROLLED = ("x", "y", "z", "h", "p", "rx", "ry", "rz", "swap")
+_CONTROLLED = ("x", "y", "z", "h", "s", "sdg", "sx", "p", "rx", "ry", "rz", "swap")
 GATES: dict[str, GateName] = {
     **{name: GateName(gate) for name, gate in BASE_GATES.items() if name != "phased_u"},
     **{f"c{name}": GateName(BASE_GATES[name], 1) for name in _CONTROLLED},
     "ccx": GateName(BASE_GATES["x"], 2),
+    "ccz": GateName(BASE_GATES["z"], 2),
+    "c3sx": GateName(BASE_GATES["sx"], 3),
+    "cu1": GateName(BASE_GATES["p"], 1),
+    "cu3": GateName(BASE_GATES["u"], 1),
     "cu": GateName(BASE_GATES["phased_u"], 1),
     "phase": GateName(BASE_GATES["p"]),
     "cphase": GateName(BASE_GATES["p"], 1),

@@ -6,8 +6,9 @@ state and truth table, the first qubit or bit is the most significant.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -116,6 +117,7 @@ class Measure(_Located):
     targets: tuple[int, ...]
     bit: int
     observable: str = "Z"
+    starts_step: bool = field(default=True, compare=False)  # false if its step has an earlier one
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +127,13 @@ class Reset(_Located):
 
 @dataclass(frozen=True, slots=True)
 class Barrier(_Located):
+    """Does nothing to its qubits, but no rewrite may move or merge anything on them across it."""
+
+    targets: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Parting(Barrier):
     """In a game, the moment when the players part and the questions are asked."""
 
 
@@ -136,7 +145,19 @@ class If(_Located):
 
 
 Reversible: TypeAlias = Gate | Unitary | Oracle
-Op: TypeAlias = Reversible | Prepare | Measure | Reset | Barrier | If
+Modifiable: TypeAlias = Reversible | Barrier  # what a unitary's body may hold
+Op: TypeAlias = Modifiable | Prepare | Measure | Reset | If
+
+
+class Rewrites(Enum):
+    """How far a circuit may be changed on its way to being run. Barriers hold in every case.
+
+    `compiler.passes.allowed_rewrites` chooses among these, and backends obey its choice.
+    """
+
+    NONE = auto()  # each step is synthesised alone
+    ONE_QUBIT = auto()  # neighbouring one-qubit gates also merge
+    EXACT = auto()  # anything that keeps the distribution: in a game, within each part
 
 
 @dataclass(frozen=True)
@@ -151,7 +172,7 @@ class Circuit:
 
     A shot's outcome is the bits of `bit_registers`, joined in order. A bit listed in `relabelled`
     is reported as a parity of the bits as measured, which saves the gates that would compute it.
-    `parties` are the players' qubits: no operation after the barrier spans two of them.
+    `parties` are the players' qubits: no operation after the `Parting` spans two of them.
     """
 
     qubit_registers: tuple[Register, ...]
@@ -159,6 +180,7 @@ class Circuit:
     ops: tuple[Op, ...]
     relabelled: tuple[tuple[int, Parity], ...] = ()
     parties: tuple[tuple[int, ...], ...] = ()
+    rewrites: Rewrites = Rewrites.NONE
 
     @cached_property
     def qubit_count(self) -> int:
@@ -190,7 +212,7 @@ def walk(ops: Iterable[Op]) -> Iterator[Op]:
 
 
 def qubits_of(op: Op) -> tuple[int, ...]:
-    """The qubits that an operation touches, controls first."""
+    """The qubits that an operation acts on, controls first."""
     match op:
         case Gate() | Unitary():
             return (*(qubit for qubit, _ in op.controls), *op.targets)
@@ -201,3 +223,22 @@ def qubits_of(op: Op) -> tuple[int, ...]:
         case Barrier():
             return ()
     return op.targets
+
+
+def qubits_held_by(op: Op) -> tuple[int, ...]:
+    """The qubits on which nothing may pass an operation: those it acts on, or a barrier spans."""
+    if isinstance(op, If):
+        return tuple(
+            {q: None for inner in (*op.then, *op.otherwise) for q in qubits_held_by(inner)}
+        )
+    return op.targets if isinstance(op, Barrier) else qubits_of(op)
+
+
+def in_every_branch(rewrite: Callable[[Sequence[Op]], list[Op]], ops: Iterable[Op]) -> list[Op]:
+    """Apply a rewrite to some operations, and to each arm of their feedback at any depth."""
+
+    def inside(op: If) -> If:
+        then, otherwise = (tuple(in_every_branch(rewrite, arm)) for arm in (op.then, op.otherwise))
+        return replace(op, then=then, otherwise=otherwise)
+
+    return rewrite([inside(op) if isinstance(op, If) else op for op in ops])

@@ -1,7 +1,7 @@
 """Takes plans through a backend and the judge."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -10,7 +10,7 @@ from qspec.backends import registry
 from qspec.backends.base import Backend, DeviceOptions, Execution, Progress, Request
 from qspec.backends.noise import Noise
 from qspec.compiler.plan import SHOTS_PER_DRAW, Plan
-from qspec.diagnostics import SpecError
+from qspec.diagnostics import Diagnostic, Problems, SpecError
 from qspec.ir import Circuit
 from qspec.judge.case import bind_claims, judge_case
 from qspec.judge.claims import BoundClaim
@@ -25,10 +25,12 @@ class Run:
 
     plans: Sequence[Plan]
     claims: Sequence[Sequence[BoundClaim]]  # for each plan
+    circuits: Sequence[Circuit]
     backend: Backend
     shots: int | None
     seed: int
     alpha: float
+    warnings: Sequence[Diagnostic]
 
     @classmethod
     def prepare(
@@ -46,17 +48,18 @@ class Run:
         check_sampling(shots, alpha)
         seed = secrets.randbits(32) if seed is None else seed
         plans = [plan.drawn(seed, draws) for plan in plans]
-        chosen = registry.choose(backend, _circuits(plans), noise=noise, device=device)
+        chosen, circuits, warnings = choose_backend(
+            backend,
+            lambda is_noiseless: [c for p in plans for c in p.circuits(is_noiseless=is_noiseless)],
+            noise,
+            device,
+        )
         usual = SHOTS_PER_DRAW if any(plan.draws for plan in plans) else chosen.default_shots
         shots = chosen.default_shots and (shots or usual)
         claims = [
             bind_claims(p, p.claims(noise=chosen.is_noisy), sampled=bool(shots)) for p in plans
         ]
-        return cls(plans, claims, chosen, shots, seed, alpha)
-
-    @property
-    def circuits(self) -> list[Circuit]:
-        return _circuits(self.plans)
+        return cls(plans, claims, circuits, chosen, shots, seed, alpha, warnings)
 
     @property
     def labels(self) -> list[str]:
@@ -97,7 +100,44 @@ class Run:
             cases,
             backend.noise,
             spec.sources,
+            merge_notes(self.plans, registry.is_device(backend.name)) if backend.is_noisy else (),
+            (*warnings_of(self.plans, self.claims), *self.warnings),
         )
+
+
+def choose_backend(
+    name: str,
+    circuits: Callable[[bool], list[Circuit]],
+    noise: Noise | str | None,
+    device: DeviceOptions | None,
+) -> tuple[Backend, list[Circuit], list[Diagnostic]]:
+    """`circuits` gives them as a noiseless simulator may run them, or as any other backend must."""
+    wanted = circuits(noise is None and not registry.is_device(name))
+    try:
+        return registry.choose(name, wanted, noise=noise, device=device), wanted, []
+    except SpecError as error:
+        if name != "stim" or noise is None:
+            raise
+        place, merged = error.diagnostics[0].span, circuits(True)
+    warning = Diagnostic(
+        "Stim can run this step only merged with others, so noise acts on a different circuit",
+        place,
+        "use `--backend aer` to run the steps as they are written",
+    )
+    return registry.choose(name, merged, noise=noise, device=device), merged, [warning]
+
+
+def merge_notes(plans: Sequence[Plan], on_device: bool) -> tuple[str, ...]:
+    notes = (plan.merge_note(on_device=on_device) for plan in plans)
+    return tuple(dict.fromkeys(filter(None, notes)))[:3]
+
+
+def warnings_of(
+    plans: Sequence[Plan], claims: Sequence[Sequence[BoundClaim]]
+) -> tuple[Diagnostic, ...]:
+    warnings = Problems(warning for plan in plans for warning in plan.warnings)
+    warnings.extend(w for of_plan in claims for claim in of_plan for w in claim.warnings())
+    return tuple(warnings)
 
 
 def judge_cases(
@@ -107,7 +147,7 @@ def judge_cases(
     alpha: float,
 ) -> tuple[CaseResult, ...]:
     """Split the error budget evenly among the claims that rest on shots."""
-    uncertain = sum(bool(claim.ranges) for of_plan in claims for claim in of_plan)
+    uncertain = sum(bool(claim.quantities) for of_plan in claims for claim in of_plan)
     remaining, cases = iter(executions), []
     for plan, of_plan in zip(plans, claims, strict=True):
         own = list(islice(remaining, len(plan.trials)))
@@ -127,7 +167,3 @@ def check_sampling(shots: int | None, alpha: float) -> None:
         raise SpecError(
             f"alpha cannot be {alpha}", help="it is a small chance of error, such as 1e-6"
         )
-
-
-def _circuits(plans: Sequence[Plan]) -> list[Circuit]:
-    return [trial.circuit for plan in plans for trial in plan.trials]

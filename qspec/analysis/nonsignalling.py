@@ -6,11 +6,14 @@ depend on that seat's question.
 
 import itertools
 import math
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
+from qspec.classical.background import in_background
 from qspec.classical.table import Table
 from qspec.diagnostics import LimitError
 from qspec.expr.columns import Array
@@ -24,13 +27,15 @@ def nonsignalling_value(table: Table, seconds: float) -> float:
     silence = sparse.vstack([_silence(asked, gains.shape, seat) for seat in table.seats]).tocsr()
     gains = gains.reshape(len(asked), -1)
     sums = sparse.kron(sparse.eye_array(len(asked)), np.ones((1, gains.shape[1])))
-    solved = linprog(  # type: ignore[call-overload]  # the stubs leave out sparse matrices
+    program = partial(
+        linprog,
         -gains.ravel(),
         A_eq=sparse.vstack([silence, sums]),
         b_eq=np.repeat([0, 1], [silence.shape[0], len(asked)]),
         method="highs-ipm",
         options={"time_limit": max(seconds, 1e-3)},
     )
+    solved: Any = in_background(program)
     if not solved.success:
         raise LimitError(
             f"the no-signalling value was not found: {solved.message}", help="raise `--time-limit`"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -19,11 +20,15 @@ from qspec.diagnostics import Diagnostic, SpecError
 from qspec.expr.evaluator import unpack
 from qspec.expr.syntax import Binding
 from qspec.expr.values import Value, show
-from qspec.files import write_file
+from qspec.files import read_file, write_file
+from qspec.outputs import guard_outputs
 from qspec.spec.library import bundled_specs, find_spec
 from qspec.spec.model import Spec
 
 FORMAT = 1
+
+_SIGNATURE = "# `qspec analyze` replaces this file only while it is unchanged. Checksum: "
+_UNSIGNED_MARK = "description: Found by `qspec analyze`. Each player looks up the reply in a table."
 
 
 class Round(NamedTuple):
@@ -49,12 +54,16 @@ class Analysis:
     npa: Mapping[str, float]  # the bound from each level that was solved
     nonsignalling: float | None
     notes: tuple[Diagnostic, ...]  # what was left out, and why
+    warnings: tuple[Diagnostic, ...]
     _rules: Rules = field(kw_only=True)
     _writer: StrategyWriter = field(kw_only=True)
     _found: QuantumStrategy | None = field(kw_only=True)
 
-    def emit(self, path: str | Path) -> Path:
-        """Write the best strategy found, as a spec that extends the game."""
+    def emit(self, path: str | Path, *, force: bool = False) -> Path:
+        """Write the best strategy found, as a spec that extends the game.
+
+        An earlier strategy is replaced unless it was edited. Any other file needs `force`.
+        """
         if self.lower is None or not self.classical:
             raise SpecError(
                 "no quantum strategy was searched for", help="ask for the `lower` bound"
@@ -64,16 +73,20 @@ class Analysis:
                 self.lower != self.upper
             ):  # do not pass off a search that never ran as one that failed
                 require_searchable(table_of(self._rules), qubits=1)
-            return self.emit_classical(path)
+            return self.emit_classical(path, force=force)
         text = self._writer.quantum(self._found, parent_of(self.spec, path), self.classical.upper)
-        return write_file(Path(path), text.encode())
+        return self._write(text, Path(path), force)
 
-    def emit_classical(self, path: str | Path) -> Path:
+    def emit_classical(self, path: str | Path, *, force: bool = False) -> Path:
         """Write the best classical strategy found, as a spec that extends the game."""
         if not self.classical:
             raise SpecError("no classical strategy was searched for", help="ask for `classical`")
         text = self._writer.classical(self.classical, parent_of(self.spec, path))
-        return write_file(Path(path), text.encode())
+        return self._write(text, Path(path), force)
+
+    def _write(self, text: str, path: Path, force: bool) -> Path:
+        guard_strategies(self.spec, path, force=force)
+        return write_file(path, f"{text}{_SIGNATURE}{_checksum(text)}\n".encode())
 
     def replies(self) -> dict[str, dict[str, str]]:
         """The classical strategy: for each player, the answer to each question."""
@@ -126,6 +139,7 @@ class Analysis:
             },
             "nonsignalling": {"value": self.nonsignalling},
             "notes": [{"message": note.message, "help": note.help} for note in self.notes],
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
     def __repr__(self) -> str:
@@ -139,6 +153,23 @@ class Analysis:
         }
         known = {name: value for name, value in values.items() if value is not None}
         return f"<analysis of {self.spec.title!r}: {_spelt(known)}>"
+
+
+def guard_strategies(game: Spec, *paths: Path, force: bool) -> None:
+    """Refuse paths that strategies for the game cannot be written to."""
+    for path in paths:
+        parent_of(game, path)
+    guard_outputs(*paths, inputs=game.sources, may_replace=_is_as_emitted, force=force)
+
+
+def _is_as_emitted(path: Path) -> bool:
+    text = read_file(path).decode(errors="replace").replace("\r\n", "\n")
+    body, signature, checksum = text.rpartition(_SIGNATURE)
+    return checksum.strip() == _checksum(body) if signature else _UNSIGNED_MARK in text
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def parent_of(spec: Spec, path: str | Path) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 
 from qspec.expr.columns import Array
-from qspec.expr.values import Bits, Value, show
+from qspec.expr.values import Value, literal
 
 _DIGITS = 12
 _ROUND_ENOUGH = 1e-10
@@ -16,24 +16,6 @@ _ROUND_ENOUGH = 1e-10
 
 class Inline(list[object]):
     """A list that is written on one line."""
-
-
-def literal(value: Value) -> str:
-    """An expression that equals the value exactly."""
-    match value:
-        case Bits(text):
-            return f'"{text}"'
-        case str() if '"' in value:
-            return " + '\"' + ".join(map(literal, value.split('"')))
-        case str():
-            return f'"{value}"'
-        case tuple():
-            return f"[{', '.join(map(literal, value))}]"
-        case float() | Fraction():
-            return str(Fraction(value))
-        case complex():
-            return f"{value.real!r}{value.imag:+}i"
-    return show(value)
 
 
 def literal_list(values: Collection[Value]) -> object:

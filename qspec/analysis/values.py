@@ -98,6 +98,7 @@ def analyze(
         npa=solver.npa,
         nonsignalling=solver.nonsignalling,
         notes=tuple(dict.fromkeys(solver.notes)),
+        warnings=plan.warnings,
         _rules=rules,
         _writer=writer,
         _found=solver.found,

@@ -112,7 +112,7 @@ class StrategyWriter:
             "qspec": str(FORMAT),
             "extends": extends,
             "title": f"{self._spec.title}, {what}",
-            "description": "Found by `qspec analyze`. Each player looks up the reply in a table.",
+            "description": "Found by `qspec analyze`. Each player's reply comes from a table.",
         }
         params = {}
         for name, value in self._plan.params.items():  # the strategy is for these values only

@@ -14,9 +14,9 @@ from qiskit_aer import AerError, AerSimulator
 from qspec import limits
 from qspec.backends.base import Simulator, batch_sizes, derive_seed, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
-from qspec.backends.counts import Counts
+from qspec.backends.counts import Counts, shots_at_once
 from qspec.backends.noise import DEPOLARIZE, with_gate_errors
-from qspec.backends.qiskit_calls import Call, calls
+from qspec.backends.qiskit_calls import Call, as_matrix, calls
 from qspec.backends.qiskit_circuits import blank, extend, make_calls
 from qspec.backends.qiskit_noise import as_small_gates, depolarization, readout_model
 from qspec.backends.stim_program import as_cliffords
@@ -39,6 +39,7 @@ from qspec.ir import (
 _MOST_SHOTS_AT_ONCE = 1 << 19
 _WIDEST_QUICK_STATE_VECTOR = 16
 _WIDEST_QUICK_DENSITY_MATRIX = 10
+_GATES_IT_LACKS = {"ch", "cs", "csdg", "dcx", "iswap", "rccx", "rcccx"}
 
 
 class AerBackend(Simulator):
@@ -69,7 +70,8 @@ class AerBackend(Simulator):
             shot_branching_enable=method == "statevector" and is_dynamic and noise is None,
             noise_model=readout_model(noise.readout) if noise and noise.readout else None,
         )
-        for batch, count in enumerate(batch_sizes(shots, _MOST_SHOTS_AT_ONCE)):
+        most = shots_at_once(circuit.bit_count, _MOST_SHOTS_AT_ONCE)
+        for batch, count in enumerate(batch_sizes(shots, most)):
             bits, tallies = simulate(simulator, built, count, derive_seed(seed, batch))
             yield Counts.of(circuit.outcomes(bits), tallies)
 
@@ -136,6 +138,8 @@ def _append(built: QuantumCircuit, op: Op, places: Mapping[int, int]) -> None:
         make_calls(built, [Call(word, op.targets) for word in words], places)
     elif not isinstance(op, Barrier):
         for call in calls(op):
+            if call.method in _GATES_IT_LACKS:
+                call = as_matrix(call)
             if call.method != "prepare_state":
                 make_calls(built, [call], places)
                 continue

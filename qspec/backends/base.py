@@ -20,7 +20,6 @@ class DeviceOptions(NamedTuple):
     decoupling: bool = False
     twirling: bool = False
     instance: str | None = None  # by name or CRN; otherwise the client chooses
-    optimize: bool = True
 
 
 class Request(NamedTuple):

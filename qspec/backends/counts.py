@@ -14,6 +14,7 @@ from qspec.diagnostics import LimitError
 from qspec.ir import BitRows
 
 _BITS_AT_ONCE = 1 << 23
+_UNPACKED_BYTES = 1 << 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +47,7 @@ class Counts:
         return sum(held[1:], held[0])
 
     def __add__(self, other: Counts) -> Counts:
-        if (
-            4 * (self.packed.nbytes + other.packed.nbytes + 16 * len(self.tallies))
-            > limits.MEMORY_BYTES
-        ):
-            raise LimitError(
-                f"the outcomes would pass the memory limit of {limits.MEMORY_BYTES:,} bytes",
-                help="ask for fewer shots, or measure fewer bits",
-            )
+        require_room(len(self.tallies) + len(other.tallies), self.width)
         packed = np.concatenate([self.packed, other.packed])
         return Counts(
             self.width, *tally_rows(packed, np.concatenate([self.tallies, other.tallies]))
@@ -78,6 +72,20 @@ class Counts:
             for rows, tallies in self.chunks()
             for row, tally in zip(rows, tallies.tolist(), strict=True)
         }
+
+
+def require_room(outcomes: int, width: int) -> None:
+    """Refuse to hold so many distinct outcomes. Sorting them takes four times their size."""
+    if 4 * outcomes * (8 + (width + 7) // 8) > limits.MEMORY_BYTES:
+        raise LimitError(
+            f"the outcomes would pass the memory limit of {limits.MEMORY_BYTES:,} bytes",
+            help="ask for fewer shots, or measure fewer bits",
+        )
+
+
+def shots_at_once(width: int, most: int) -> int:
+    """How many outcomes of this width may be held unpacked, a byte to each bit."""
+    return max(1, min(most, _UNPACKED_BYTES // max(1, width)))
 
 
 def tally_rows(rows: BitRows, tallies: NDArray[Any] | None = None) -> tuple[BitRows, NDArray[Any]]:

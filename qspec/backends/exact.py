@@ -12,7 +12,7 @@ from qiskit.quantum_info import Operator, Statevector
 from qspec import ir, limits
 from qspec.backends.base import Backend, Execution, Progress, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
-from qspec.backends.counts import Counts
+from qspec.backends.counts import Counts, require_room, shots_at_once
 from qspec.circuits.matrices import target_matrix
 from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals, oracle_gates
 from qspec.diagnostics import LimitError
@@ -44,7 +44,7 @@ def probabilities(circuit: ir.Circuit) -> Counts:
     state = np.zeros((2,) * (max(axes.values(), default=0) + 1), complex)
     state.flat[0] = 1
     ends = _Walk(axes).follow(circuit.ops, [_Branch(state)])
-    return Counts.total(branch.counts(circuit) for branch in ends)
+    return Counts.total(part for branch in ends for part in branch.counts(circuit))
 
 
 @dataclass
@@ -98,16 +98,19 @@ class _Branch:
             hashlib.sha1(rounded).digest(),
         )
 
-    def counts(self, circuit: ir.Circuit) -> Counts:
+    def counts(self, circuit: ir.Circuit) -> Iterator[Counts]:
         axes = sorted(set(self.pending.values()))
         others = tuple(axis for axis in range(self.state.ndim) if axis not in axes)
         chances = (abs(self.state) ** 2).sum(axis=others).ravel()
-        seen = np.flatnonzero(chances > _NEGLIGIBLE)
-        bits = np.zeros((len(seen), circuit.bit_count), np.uint8)
-        bits[:, list(self.ones)] = 1
-        for bit, axis in self.pending.items():
-            bits[:, bit] = seen >> len(axes) - 1 - axes.index(axis) & 1
-        return Counts.of(circuit.outcomes(bits), chances[seen] * self.probability)
+        possible = np.flatnonzero(chances > _NEGLIGIBLE)
+        require_room(len(possible), len(circuit.outcome_bits))
+        step = shots_at_once(circuit.bit_count, len(possible))
+        for seen in np.split(possible, range(step, len(possible), step)):
+            bits = np.zeros((len(seen), circuit.bit_count), np.uint8)
+            bits[:, list(self.ones)] = 1
+            for bit, axis in self.pending.items():
+                bits[:, bit] = seen >> len(axes) - 1 - axes.index(axis) & 1
+            yield Counts.of(circuit.outcomes(bits), chances[seen] * self.probability)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import NamedTuple
 
 from qspec.diagnostics import SpecError, suggest
-from qspec.ir import Gate, If, Op, Parity, Unitary, qubits_of
+from qspec.ir import Barrier, Gate, If, Op, Parity, Unitary, qubits_of
 
 DEPOLARIZE = "depolarize"  # names a `Gate` that marks an error; its one angle is the chance
 _EXAMPLE = "write `--noise depolarizing=0.01,readout=0.02`"
@@ -44,14 +45,25 @@ class Noise(NamedTuple):
         return cls.of(cls(**rates))
 
     @classmethod
-    def of(cls, noise: Noise | str) -> Noise:
-        """Noise in either form, once its rates are known to be chances."""
+    def of(cls, noise: object) -> Noise:
+        """From text or from rates by name, once those are known to be chances."""
         if isinstance(noise, str):
             return cls.parse(noise)
+        if isinstance(noise, Mapping):
+            for name in map(str, noise.keys() - cls._fields):
+                raise SpecError(f"unknown kind of noise `{name}`", help=suggest(name, cls._fields))
+            noise = cls(**noise)
+        if not isinstance(noise, Noise):
+            raise SpecError(
+                f"noise cannot be given as {type(noise).__name__}",
+                help='write `"readout=0.02"` or `{"readout": 0.02}`',
+            )
         for name, rate in noise._asdict().items():
-            if not 0 <= rate <= 1:
+            if not isinstance(rate, Real):
+                raise SpecError(f"the {name} noise is not a number", help="write one such as 0.02")
+            if not 0 <= float(rate) <= 1:
                 raise SpecError(
-                    f"the {name} noise cannot be {rate:g}",
+                    f"the {name} noise cannot be {float(rate):g}",
                     help="it is a chance from 0 to 1: write 2% as `0.02` or `2%`",
                 )
         return cls(*map(float, noise))
@@ -80,4 +92,5 @@ def is_pauli_feedback(op: If) -> bool:
     return isinstance(op.condition, Parity) and all(
         isinstance(inner, Gate) and inner.name in ("x", "y", "z") and not inner.controls
         for inner in (*op.then, *op.otherwise)
+        if not isinstance(inner, Barrier)
     )

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -70,7 +70,15 @@ def calls(op: Op) -> Iterator[Call]:
         case Reset():
             yield Call("reset", op.targets)
         case Barrier():
-            yield Call("barrier")
+            yield Call("barrier", op.targets)
+
+
+def as_matrix(call: Call) -> Call:
+    """The call of a standard gate, as one of `unitary`."""
+    gate, qubits = GATES[call.method], cast(tuple[int, ...], call.qubits)
+    controls = tuple((qubit, True) for qubit in qubits[: gate.controls])
+    op = Gate(gate.base.name, qubits[gate.controls :], call.angles, controls)
+    return _matrix_call(matrices.full_matrix(op), qubits)
 
 
 def single_bit_test(condition: BooleanFunction) -> tuple[int, bool] | None:
@@ -111,7 +119,7 @@ def _controlled(op: Gate | Unitary) -> Iterable[Call]:
     controls = [qubit for qubit, _ in op.controls]
     if isinstance(op, Gate) and BASE_GATES[op.name].in_qiskit:
         name = "c" * len(controls) + op.name
-        if name in GATES and GATES[name].base.name == op.name and name != "ch":  # not in Aer
+        if name in GATES and GATES[name].base.name == op.name:
             return [Call(name, qubits_of(op), op.angles)]
         if op.name == "x":
             return [Call("mcx", (controls, *op.targets))]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from qspec.backends.base import Simulator, batch_sizes, derive_seed
 from qspec.backends.costs import two_qubit_gates
-from qspec.backends.counts import Counts, tally_rows
+from qspec.backends.counts import Counts, shots_at_once, tally_rows
 from qspec.backends.noise import Noise
 from qspec.backends.stim_program import Branch, as_cliffords, branches
 from qspec.ir import BitRows, Circuit, Op
@@ -36,6 +36,7 @@ class StimBackend(Simulator):
         _, root = _program(circuit, self.noise)
         size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
         most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
+        most = shots_at_once(circuit.bit_count, most)
         # One simulator serves every batch: fresh memory costs more than the sampling does.
         simulator = stim.FlipSimulator(
             batch_size=min(shots, most), num_qubits=circuit.qubit_count, seed=seed

@@ -12,15 +12,19 @@ from qspec.ir import Gate, Measure, Op
 _TO_Z = {1: ["h"], 2: ["sx"], 3: []}  # by Stim's number for X, Y and Z
 
 
-def measure_in_place(op: Measure) -> list[Op]:
-    """Plain gates and one plain measurement that disturb the state only as `op` must."""
+def measure_in_place(op: Measure, *, restore: bool = True) -> list[Op]:
+    """Plain gates and one plain measurement. With `restore`, they leave the state as `op` would."""
     pauli = stim.PauliString(op.observable)
     gates, pivot = _gather(pauli)
     if pauli.sign == -1:
         gates.append(Gate("x", (pivot,)))
     forward = on_qubits(gates, op.targets, op.span) or []
     back = [replace(gate, name="sxdg") if gate.name == "sx" else gate for gate in reversed(forward)]
-    return [*forward, Measure((op.targets[pivot],), op.bit, span=op.span), *back]
+    return [
+        *forward,
+        Measure((op.targets[pivot],), op.bit, span=op.span),
+        *(back if restore else ()),
+    ]
 
 
 def diagonalise(paulis: Sequence[stim.PauliString]) -> list[Gate]:

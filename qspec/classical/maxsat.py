@@ -2,13 +2,14 @@
 
 import time
 from contextlib import suppress
-from threading import Timer
+from functools import partial
 
 import numpy as np
 from pysat.card import CardEnc, EncType
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
+from qspec.classical.background import in_background
 from qspec.classical.table import Strategy, Table
 from qspec.expr.columns import Array
 
@@ -23,14 +24,10 @@ def fits(table: Table) -> bool:
 def best_by_maxsat(table: Table, deadline: float) -> tuple[Strategy | None, int]:
     """A best strategy, unless the deadline passes first, and a score that none exceeds."""
     with _Solver(_formula(table), solver="g4", minz=True) as solver:
-        alarm, model = Timer(min(deadline - time.monotonic(), 1e9), solver.interrupt), None
-        alarm.start()
-        try:
-            with suppress(TimeoutError):
-                model = solver.compute(expect_interrupt=True)
-        finally:
-            alarm.cancel()
-            alarm.join()
+        model = None
+        with suppress(TimeoutError):
+            search = partial(solver.compute, expect_interrupt=True)
+            model = in_background(search, deadline - time.monotonic(), stop=solver.interrupt)
         ceiling = table.total - solver.cost
     if model is None:
         return None, ceiling

@@ -11,6 +11,7 @@ from qspec.analysis.seesaw import CLOSE_ENOUGH
 from qspec.cli.terminal import console, plain, table
 from qspec.diagnostics import plural
 from qspec.expr.values import show
+from qspec.formatting import share
 
 _MOST_ROWS = 36
 
@@ -56,9 +57,7 @@ def _classical_play(analysis: Analysis) -> Iterator[RenderableType]:
 def _values(analysis: Analysis) -> RenderableType:
     values, best = table("players", ">win", "from"), analysis.classical
     if best and best.is_exact:
-        values.add_row(
-            "classical", f"{float(best.lower):.6f}", f"{show(best.lower)}, by {best.method}"
-        )
+        values.add_row("classical", share(best.lower, 6), f"{show(best.lower)}, by {best.method}")
     elif best:
         values.add_row(
             "classical, at least",

@@ -1,6 +1,5 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
-import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -10,19 +9,19 @@ import typer
 
 import qspec
 from qspec.cli import commands
+from qspec.cli.streams import forgiving_streams
 from qspec.cli.terminal import Exit, print_diagnostics
 from qspec.diagnostics import BackendError, QspecError
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # an ASCII locale must not lose a report
     try:
-        _application(arguments[0] if arguments else "")(arguments, prog_name="qspec")
+        with forgiving_streams():
+            _application(arguments[0] if arguments else "")(arguments, prog_name="qspec")
     except QspecError as error:
-        print_diagnostics(error.diagnostics)
+        with forgiving_streams():
+            print_diagnostics(error.diagnostics)
         sys.exit(Exit.BACKEND if isinstance(error, BackendError) else Exit.BAD_INPUT)
 
 

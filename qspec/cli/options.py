@@ -30,7 +30,8 @@ Settings = Annotated[
 CaseName = Annotated[
     str | None, Option("--case", metavar="NAME", help="A case of the spec, by name or number.")
 ]
-Optimize = Annotated[bool, Option("--optimize/--no-optimize", help="Run the compiler's passes.")]
+Optimize = Annotated[bool, Option("--optimize/--no-optimize", help="Merge what may be merged.")]
+Force = Annotated[bool, Option("--force", help="Replace files that qspec did not write, too.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
 Draws = Annotated[
     int | None,

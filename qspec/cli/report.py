@@ -1,7 +1,6 @@
 """A run's report, for a terminal."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,14 +8,13 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
-from qspec.cli.terminal import Exit, console, plain, print_json, table
+from qspec.cli.terminal import Exit, console, plain, print_diagnostics, print_json, table
 from qspec.diagnostics import plural
-from qspec.expr.intervals import Real
 from qspec.expr.values import show
 from qspec.files import write_file
+from qspec.formatting import figure, share, shares, shortened
 from qspec.judge.report import (
     LOOPHOLES,
-    Bounds,
     CaseResult,
     ClaimResult,
     GameFigures,
@@ -50,6 +48,7 @@ def conclude(report: Report, *, as_json: bool, save: Path | None, html: Path | N
             print_json(report.to_json())
         else:
             print_report(report)
+        print_diagnostics(report.warnings, "warning")
     raise typer.Exit(Exit.of(report.verdict))
 
 
@@ -70,20 +69,9 @@ def print_report(report: Report) -> None:
             out.print()
             out.print(block)
     out.print()
+    for note in report.notes:
+        out.print(plain(note, "yellow"))
     out.print(_conclusion(report))
-
-
-def figure(value: Real | None) -> str:
-    if value is None:
-        return ""
-    is_exact = isinstance(value, int) or (isinstance(value, Fraction) and value.denominator < 10**6)
-    rounded = show(value) if is_exact or abs(value) > 1e300 else f"{float(value):.6g}"
-    # Rounding must not turn a rare loss into a certain win.
-    return f"{float(value):.12g}" if rounded == "1" and value != 1 else rounded
-
-
-def interval(bounds: Bounds | None) -> str:
-    return f"{bounds[0]:.6g} to {bounds[1]:.6g}" if bounds else "exact"
 
 
 def _setting(report: Report) -> str:
@@ -114,18 +102,18 @@ def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
     if case.claims:
         claims = table("verdict", "claim", ">value", "interval", "")
         for claim in case.claims:
-            bounds = "" if claim.value is None else interval(claim.interval)
+            value, bounds, _ = claim.spelt()
             verdict = Text(claim.verdict, STYLES[claim.verdict])
             claims.add_row(
-                verdict, plain(claim.claim), figure(claim.value), bounds, plain(_remark(claim))
+                verdict, plain(claim.claim), value, value and bounds, plain(_remark(claim))
             )
         yield claims
 
 
 def _remark(claim: ClaimResult) -> str:
     if claim.verdict == "pass":
-        return "consistent" if claim.note else ""
-    right_side = "" if claim.expected is None else f"against {figure(claim.expected)}"
+        return claim.note
+    right_side = "" if claim.expected is None else f"against {claim.spelt()[2]}"
     return "; ".join(part for part in (right_side, claim.note, f"line {claim.span.line}") if part)
 
 
@@ -136,46 +124,39 @@ def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[Rendera
         if len(shown) > _MOST_QUESTIONS:
             shown = tuple(sorted(shown, key=lambda rate: rate.rate)[: _MOST_QUESTIONS // 2])
         for rate in shown:
-            rates.add_row(plain(rate.label), f"{rate.rate:.4f}", _bar(rate.rate, bar))
+            rates.add_row(plain(rate.label), share(rate.rate), _bar(rate.rate, bar))
         if hidden := len(game.questions) - len(shown):
             rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
         yield rates
     summary = table("", ">", "")
     summary.show_header = False
+    won, low, high, classical = shares(*game.marks)
     if game.overall:
-        summary.add_row(
-            "this strategy", f"{game.overall.rate:.4f}", interval(game.overall.interval)
-        )
+        summary.add_row("this strategy", won, f"{low} to {high}" if low else "exact")
     if game.classical_value is None:
         summary.add_row(
             "best classical", "", "not worked out: claim `classical_value` to ask for it"
         )
     else:
-        summary.add_row(
-            "best classical", f"{float(game.classical_value):.4f}", show(game.classical_value)
-        )
+        summary.add_row("best classical", classical, show(game.classical_value))
     yield summary
     if game.significance:
         yield Text.assemble(game.significance, "\n", (LOOPHOLES, "dim"))
     if show_losses and game.losses:
         losses = table("lost on questions", "with answers", ">in this share of their rounds")
         for loss in game.losses:
-            losses.add_row(plain(loss.questions), plain(loss.answers), f"{loss.share:.4g}")
+            losses.add_row(plain(loss.questions), plain(loss.answers), figure(loss.share, 4))
         yield losses
 
 
 def _histogram(histogram: Histogram, bar: str) -> RenderableType:
-    shares = table(histogram.name, ">share", "")
-    for value, share in histogram.shares.items():
-        shares.add_row(
-            plain(value if len(value) <= 64 else value[:61] + "..."),
-            f"{share:.4f}",
-            _bar(share, bar),
-        )
+    rows = table(histogram.name, ">share", "")
+    for value, part in histogram.shares.items():
+        rows.add_row(plain(shortened(value, 64)), share(part), _bar(part, bar))
     if histogram.others:
         rest = max(0, 1 - sum(histogram.shares.values()))
-        shares.add_row(Text(f"{plural(histogram.others, 'other value')}", "dim"), f"{rest:.4f}")
-    return shares
+        rows.add_row(Text(f"{plural(histogram.others, 'other value')}", "dim"), share(rest))
+    return rows
 
 
 def _bar(share: float, bar: str) -> Text:
@@ -190,4 +171,6 @@ def _conclusion(report: Report) -> Text:
     detail = f"  {count} of {plural(len(claims), 'claim')}"
     if any(claim.interval for claim in claims):
         detail += f", at an error budget of {report.alpha:g}"
+    if report.caveat:
+        detail += f". {report.caveat}"
     return Text.assemble((verdict.upper(), STYLES[verdict]), detail)

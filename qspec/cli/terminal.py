@@ -1,7 +1,6 @@
 """Results go to stdout; progress and errors go to stderr."""
 
 import json
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,10 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from qspec.diagnostics import Diagnostic
+from qspec.formatting import printable
 
 _QUIET_SECONDS = 0.5
 _WIDTH_IN_A_PIPE = 200
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Exit(IntEnum):
@@ -40,7 +39,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(text: str, style: str = "") -> Text:
     """Text from a file, without the control characters that could drive a terminal."""
-    return Text(_CONTROLS.sub(" ", text), style)
+    return Text(printable(text), style)
 
 
 def table(*headers: str) -> Table:
@@ -60,7 +59,9 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic], severity: str = "error"
     errors = console(stderr=True)
     for place, diagnostic in enumerate(diagnostics):
         text = plain("\n" * bool(place) + diagnostic.format(severity))
-        text.highlight_regex(rf"{severity}:|(?m:\^+$)", "bold red")
+        text.highlight_regex(
+            rf"{severity}:|(?m:\^+$)", "bold red" if severity == "error" else "bold yellow"
+        )
         text.highlight_regex(r"(?m:^  help:)", "bold cyan")
         errors.print(text, soft_wrap=True)
 

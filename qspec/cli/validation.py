@@ -12,6 +12,7 @@ from rich.text import Text
 
 from qspec.cli.terminal import console, plain
 from qspec.diagnostics import plural
+from qspec.formatting import figure, one_line, shares, shortened, upper_bound
 from qspec.validation.report import Result, Validation
 
 _STYLES = {"valid": "bold green", "invalid": "bold red", "inconclusive": "bold yellow"}
@@ -43,12 +44,14 @@ def print_table(validation: Validation) -> None:
 
 def print_summary(validation: Validation, *, stderr: bool = False) -> None:
     out, totals = console(stderr=stderr), validation.totals
+    for note in validation.notes:
+        out.print(plain(note, "dim"), soft_wrap=True)
     if reference := validation.reference:
-        low, high = reference.interval
+        low, high = shares(*reference.interval)
         out.print(
             plain(
                 f"The reference {reference.input} accepted {reference.accepted:,} of "
-                f"{plural(reference.shots, 'shot')}: a rate of {low:.4f} to {high:.4f}."
+                f"{plural(reference.shots, 'shot')}: a rate of {low} to {high}."
             ),
             soft_wrap=True,
         )
@@ -58,7 +61,7 @@ def print_summary(validation: Validation, *, stderr: bool = False) -> None:
     )
     if validation.error_bound and (totals["valid"] or (reference and totals["invalid"])):
         risk = "any wrong verdict" if reference else 'any wrong "valid"'
-        summary.append(f". The chance of {risk} is at most {_upwards(validation.error_bound)}.")
+        summary.append(f". The chance of {risk} is at most {upper_bound(validation.error_bound)}.")
     out.print(summary, soft_wrap=True)
 
 
@@ -90,7 +93,7 @@ def _setting(validation: Validation) -> str:
 
 def _aligned(results: Sequence[Result]) -> Iterator[tuple[str, str, str]]:
     """The header and then each row, in three padded parts, of which the second is the verdict."""
-    inputs = [_shortened(result.input) for result in results]
+    inputs = [one_line(shortened(result.input, _WIDEST_INPUT)) for result in results]
     input_width = max(map(cell_len, ["input", *(text for text in inputs if not text.isascii())]))
     input_width = max([input_width, *map(len, inputs)])
     last_line = max((result.line or 0 for result in results), default=0)
@@ -120,26 +123,11 @@ def _finding(result: Result) -> tuple[str, str, str, str]:
     if result.shots:
         accepted = f"{result.accepted:,} of {result.shots:,}"
     else:
-        accepted = "" if result.rate is None else f"{result.rate:.9f}".rstrip("0").rstrip(".")
-    bound = _upwards(result.error_bound) if result.error_bound else ""
-    return result.verdict, accepted, bound, _printable(result.note or "")
-
-
-def _upwards(bound: float) -> str:
-    """Two digits, rounded up so that a bound stays one."""
-    digits, exponent = f"{bound:.1e}".split("e")
-    is_low = float(f"{digits}e{exponent}") < bound
-    return f"{float(f'{float(digits) + 0.1 * is_low:.1f}e{exponent}'):.2g}"
-
-
-def _shortened(text: str) -> str:
-    return _printable(text if len(text) <= _WIDEST_INPUT else f"{text[: _WIDEST_INPUT - 3]}...")
+        accepted = "" if result.rate is None else figure(result.rate, 9)
+    bound = upper_bound(result.error_bound) if result.error_bound else ""
+    return result.verdict, accepted, bound, one_line(result.note or "")
 
 
 def _inert(text: str) -> str:
     """Spreadsheets in many locales start a new cell at a semicolon, whatever the file meant."""
-    return _FORMULA_AFTER_SEMICOLON.sub(";'", _printable(text))
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else plain(text).plain.replace("\n", " ")
+    return _FORMULA_AFTER_SEMICOLON.sub(";'", one_line(text))

@@ -24,6 +24,7 @@ class Context:
     evaluator: Evaluator
     problems: Problems
     optimize: bool
+    warnings: Problems = field(default_factory=Problems)
 
     def size(self, expr: Expr, scope: Scope, most: int, of: str, least: int = 1) -> int:
         """A count of qubits, bits, players or repeats, within its limits."""

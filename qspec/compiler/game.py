@@ -10,9 +10,10 @@ from fractions import Fraction
 
 from qspec import ir, limits
 from qspec.compiler.context import Context, Indices, Layout
+from qspec.compiler.events import check_game_win
 from qspec.compiler.measurements import Memory
 from qspec.compiler.operations import Operations
-from qspec.compiler.passes import Finished, finish
+from qspec.compiler.passes import Rewritten, allowed_rewrites, rewrite
 from qspec.compiler.plan import Scoring, Trial
 from qspec.compiler.replies import as_answer
 from qspec.compiler.rules import Asked, Rules, Seat, join_members
@@ -31,7 +32,7 @@ _DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 class _Part:
     """What one seat does when asked one question."""
 
-    finished: Finished
+    rewritten: Rewritten
     memory: Memory
     registers: tuple[ir.Register, ...]  # those that its own measurements declare
     answer: Deferred
@@ -46,6 +47,7 @@ def compile_game(context: Context, game: Game) -> Scoring:
         questions = [(asked, Fraction(1, len(drawn))) for asked in drawn]
     else:
         questions = list(rules.questions.items())
+    check_game_win(context, rules, (asked for asked, _ in questions))
     if not game.has_strategy:
         if not context.problems:
             rules.check_win(questions[0][0])
@@ -74,7 +76,8 @@ class _Table:
         self._memory = Memory(layout, layout.bits)
         self._lowering = Lowering(context, self._operations, layout.qubits, self._memory)
         shared = self._lowering.program(rules.game.shared, context.constants)
-        self._shared = finish(shared, optimize=context.optimize, spare_bit=None)
+        self._rewrites = allowed_rewrites(optimize=context.optimize, is_game=True)
+        self._shared = rewrite(shared, self._rewrites, spare_bit=None)
         self._parts: dict[tuple[Seat, int], _Part] = {}
         self._parties = tuple(
             tuple(
@@ -93,20 +96,21 @@ class _Table:
         drawn = draw_questions(self._rules, draws, seed)
         return tuple(self.trial(asked, Fraction(1, draws)) for asked in drawn)
 
-    def blurred(self, trial: Trial) -> Trial:
+    def for_any_draw(self, trial: Trial) -> Trial:
         return replace(trial, scope=trial.scope.child(any_round(self._rules)))
 
     def trial(self, asked: Asked, weight: Fraction) -> Trial:
         rules, seats = self._rules, self._rules.seats
         parts = [self._part(seat, question) for seat, question in zip(seats, asked, strict=True)]
-        ops = (*self._shared.ops, ir.Barrier(), *(op for part in parts for op in part.finished.ops))
+        moves = (op for part in parts for op in part.rewritten.ops)
         own_registers = [register for part in parts for register in part.registers]
         circuit = ir.Circuit(
             qubit_registers=self._layout.qubit_registers,
             bit_registers=(*self._memory.as_registers(), *own_registers),
-            ops=ops,
-            relabelled=tuple(pair for part in parts for pair in part.finished.relabelled),
+            ops=(*self._shared.ops, ir.Parting(), *moves),
+            relabelled=tuple(pair for part in parts for pair in part.rewritten.relabelled),
             parties=self._parties,
+            rewrites=self._rewrites,
         )
         all_answers = Derived(
             lambda *answers: rules.answer_names(answers), tuple(part.answer for part in parts)
@@ -154,13 +158,13 @@ class _Table:
         ops = lowering.program(strategy.steps, scope)
         reply = Formula(strategy.reply, scope.child(memory.names))
         answer = as_answer(seat, question, reply, context.problems)
-        finished = finish(ops, optimize=context.optimize, spare_bit=layout.spare_bit, is_local=True)
+        rewritten = rewrite(ops, self._rewrites, spare_bit=layout.spare_bit, is_local=True)
         registers = tuple(
             register
             for register in memory.as_registers(f"{seat.name}.")
             if register.name.rpartition(".")[2] not in layout.bits
         )
-        return _Part(finished, memory, registers, answer)
+        return _Part(rewritten, memory, registers, answer)
 
     def _owned(self, seat: Seat, registers: dict[str, Indices | None]) -> dict[str, Indices | None]:
         declared = self._context.spec.registers

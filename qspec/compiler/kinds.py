@@ -1,14 +1,15 @@
 """The one path from a spec to a plan, and the module that each kind takes on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import TypeVar
 
+from qspec import limits
 from qspec.compiler.constants import bind_constants, bind_params, check_assumptions, check_params
 from qspec.compiler.context import Context
 from qspec.compiler.plan import Plan, Scoring
 from qspec.compiler.variants import Variant
-from qspec.diagnostics import Problems, SpecError
+from qspec.diagnostics import LimitError, Problems, SpecError
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.values import Value
 from qspec.spec.model import Spec
@@ -36,9 +37,24 @@ def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> P
         expectations = (spec.expectations, *([variant.case.expectations] if variant.case else []))
         if not any(part.noiseless for part in expectations) and scoring.own_claims.all:
             expectations = (*expectations, scoring.own_claims)
-        return Plan(spec, variant.name, params, context.constants, scoring, expectations)
+        warnings = (*spec.warnings, *context.warnings)
+        return Plan(
+            spec, variant.name, params, context.constants, scoring, expectations, optimize, warnings
+        )
 
     return in_context(spec, variant, plan, optimize=optimize)
+
+
+def require_modest_total(done: int, circuits: int, variants: Sequence[Variant]) -> None:
+    """Refuse cases as soon as the circuits of the first few show that all would be too many."""
+    if circuits * len(variants) > done * limits.CIRCUITS_OF_ALL_CASES:
+        case = variants[0].case
+        raise LimitError(
+            f"these {len(variants):,} cases make about {circuits * len(variants) // done:,} "
+            f"circuits, over the limit of {limits.CIRCUITS_OF_ALL_CASES:,}",
+            case.span if case else None,
+            "give `each` fewer values, or draw fewer",
+        )
 
 
 def in_context(

@@ -99,8 +99,10 @@ class Memory:
             )
         for target, picked in zip(step.targets, targets, strict=True):
             self._write(target.register, picked.indices)
-        pairs = zip(observed, bits, strict=True)
-        return [ir.Measure(on, bit, observable, span=step.span) for (on, observable), bit in pairs]
+        return [
+            ir.Measure(on, bit, observable, starts_step=bit == bits[0], span=step.span)
+            for (on, observable), bit in zip(observed, bits, strict=True)
+        ]
 
     def _write(self, name: str, bits: Sequence[int]) -> None:
         indices, before = self.registers[name] or (), self.names.get(name)

@@ -12,25 +12,26 @@ from qspec.circuits.oracles import as_table
 from qspec.diagnostics import SpecError
 from qspec.expr.intervals import Real
 from qspec.gates import BASE_GATES, Matrix
-from qspec.ir import Control, Gate, Oracle, Reversible, TruthTable, qubits_of
+from qspec.ir import Barrier, Control, Gate, Modifiable, Oracle, TruthTable, Unitary, qubits_of
 from qspec.limits import Budget
 
 _MOST_WRITTEN_OUT = 256  # past this many operations, a whole power becomes one matrix
 _LARGEST_ACCURATE_POWER = 10**6
 
 
-def controlled(ops: Sequence[Reversible], controls: tuple[Control, ...]) -> list[Reversible]:
-    return (
-        [replace(op, controls=(*controls, *op.controls)) for op in ops] if controls else list(ops)
-    )
+def controlled(ops: Sequence[Modifiable], controls: tuple[Control, ...]) -> list[Modifiable]:
+    def under_controls(op: Modifiable) -> Modifiable:
+        return op if isinstance(op, Barrier) else replace(op, controls=(*controls, *op.controls))
+
+    return list(map(under_controls, ops) if controls else ops)
 
 
-def power(ops: Sequence[Reversible], exponent: Real, name: str, budget: Budget) -> list[Reversible]:
+def power(ops: Sequence[Modifiable], exponent: Real, name: str, budget: Budget) -> list[Modifiable]:
     """The principal power: each eigenvalue's angle is taken in (-pi, pi] and then scaled."""
     if not ops:
         return []
     qubits = list({qubit: None for op in ops for qubit in qubits_of(op)})
-    plain = [op for op in ops if not isinstance(op, Oracle)]
+    plain = [op for op in ops if isinstance(op, Gate | Unitary)]
     can_multiply = len(plain) == len(ops) and len(qubits) <= limits.MATRIX_QUBITS
     if len(ops) == 1 and (single := _power_of_one(ops[0], exponent, name)) is not None:
         return single
@@ -42,7 +43,7 @@ def power(ops: Sequence[Reversible], exponent: Real, name: str, budget: Budget) 
         return list(once) * abs(exponent)
     if not can_multiply:
         raise SpecError(
-            "a fractional power needs the whole matrix, so it cannot span an oracle "
+            "a fractional power needs the whole matrix, so it cannot span an oracle, a barrier "
             f"or more than {limits.MATRIX_QUBITS} qubits",
             help="put `pow` on the oracle itself, or use a whole power",
         )
@@ -50,8 +51,10 @@ def power(ops: Sequence[Reversible], exponent: Real, name: str, budget: Budget) 
     return [matrices.unitary(f"{name}^{exponent}", raised, qubits, span=ops[0].span)]
 
 
-def _power_of_one(op: Reversible, exponent: Real, name: str) -> list[Reversible] | None:
+def _power_of_one(op: Modifiable, exponent: Real, name: str) -> list[Modifiable] | None:
     whole = isinstance(exponent, int)
+    if isinstance(op, Barrier):
+        return [op]
     if isinstance(op, Oracle):
         return None if whole else _fractional_oracle(op, exponent)
     if isinstance(op, Gate) and (base := BASE_GATES[op.name]).is_rotation:
@@ -67,7 +70,9 @@ def _power_of_one(op: Reversible, exponent: Real, name: str) -> list[Reversible]
     return [matrices.unitary(f"{op.name}^{exponent}", raised, op.targets, op.controls, op.span)]
 
 
-def _inverse(op: Reversible) -> Reversible:
+def _inverse(op: Modifiable) -> Modifiable:
+    if isinstance(op, Barrier):
+        return op
     if isinstance(op, Oracle):
         return replace(op, phase=-op.phase % 2)
     if isinstance(op, Gate):
@@ -80,7 +85,7 @@ def _inverse(op: Reversible) -> Reversible:
     return matrices.unitary(f"{op.name}_dg", adjoint, op.targets, op.controls, op.span)
 
 
-def _fractional_oracle(op: Oracle, exponent: Real) -> list[Reversible]:
+def _fractional_oracle(op: Oracle, exponent: Real) -> list[Modifiable]:
     if not op.targets:
         principal = op.phase - 2 if op.phase > 1 else op.phase
         return [replace(op, phase=principal * exponent % 2)]

@@ -21,8 +21,8 @@ from qspec.gates import GATES, GateName, Matrix
 from qspec.spec import model
 from qspec.spec.nodes import Text
 
-Instance: TypeAlias = tuple[Indices, list[ir.Reversible]]  # one application, and its qubits
-BodyLowerer: TypeAlias = Callable[[model.Steps, Mapping[str, Indices], Scope], list[ir.Reversible]]
+Instance: TypeAlias = tuple[Indices, list[ir.Modifiable]]  # one application, and its qubits
+BodyLowerer: TypeAlias = Callable[[model.Steps, Mapping[str, Indices], Scope], list[ir.Modifiable]]
 
 
 class Operations:
@@ -49,7 +49,7 @@ class Operations:
         targets: Sequence[Picked],
         scope: Scope,
         lower_body: BodyLowerer,
-    ) -> list[ir.Reversible]:
+    ) -> list[ir.Modifiable]:
         everything = (*operands, *targets)
         controls, exponents, operands = self._modifiers(step.modifiers, operands, scope)
         spec, name = self._context.spec, step.head.name
@@ -69,7 +69,7 @@ class Operations:
             instances = self._unitary(spec.unitaries[name], arguments, operands, step, lower_body)
         else:
             instances = self._gate(GATES[name.lower()], arguments, operands, step)
-        lowered: list[ir.Reversible] = []
+        lowered: list[ir.Modifiable] = []
         for qubits, ops in instances:
             require_distinct((*(qubit for qubit, _ in controls), *qubits), everything)
             for exponent, span in exponents:

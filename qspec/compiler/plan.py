@@ -8,8 +8,10 @@ from fractions import Fraction
 from typing import Protocol
 
 from qspec import limits
+from qspec.compiler.passes import allowed_rewrites, rewrite_circuit
+from qspec.compiler.passes.merges import merge_note
 from qspec.compiler.rules import Rules
-from qspec.diagnostics import SpecError
+from qspec.diagnostics import Diagnostic, SpecError
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Claim
 from qspec.expr.values import Value, as_bits, show
@@ -18,6 +20,7 @@ from qspec.spec.model import Definition, Expectations, Spec
 
 DRAWS = 1_000  # enough to settle an equality at the default error budget
 SHOTS_PER_DRAW = 10  # intervals count draws, so more shots would not narrow them
+_CIRCUITS_LOOKED_OVER = 64  # for merged gates: draws seldom change a program's shape
 _LONGEST_LIST_OF_BITS = 14  # in a label; a longer one is written as a bit string
 
 
@@ -27,7 +30,7 @@ class Trial:
 
     choices: Mapping[str, Value]
     weight: Fraction
-    circuit: Circuit
+    circuit: Circuit  # as written, except in a game; `Plan.circuits` gives those that run
     scope: Scope  # every name that a claim may read of one shot
     answers: tuple[Value, ...] = ()  # in a game, each seat's answer
 
@@ -49,7 +52,7 @@ class Sampler(Protocol):
     def trials(self, draws: int, seed: int) -> tuple[Trial, ...]:
         """Independent draws, of equal weight."""
 
-    def blurred(self, trial: Trial) -> Trial:
+    def for_any_draw(self, trial: Trial) -> Trial:
         """The trial with intervals for its questions and answers, to stand for any draw."""
 
 
@@ -72,7 +75,9 @@ class Plan:
     params: Mapping[str, Value]
     constants: Scope
     scoring: Scoring
-    expectations: tuple[Expectations, ...] = field(default=())
+    expectations: tuple[Expectations, ...]
+    optimize: bool
+    warnings: tuple[Diagnostic, ...]
 
     @property
     def trials(self) -> tuple[Trial, ...]:
@@ -93,6 +98,22 @@ class Plan:
             return self
         trials = self.scoring.sampler.trials(draws or DRAWS, seed)
         return replace(self, scoring=replace(self.scoring, trials=trials))
+
+    def circuits(self, *, is_noiseless: bool = False) -> list[Circuit]:
+        """Each trial's circuit, rewritten as far as the place where it will run allows."""
+        if self.scoring.rules:  # each player's part was rewritten alone, as it was compiled
+            return [trial.circuit for trial in self.trials]
+        rewrites = allowed_rewrites(
+            optimize=self.optimize, is_game=False, is_noiseless=is_noiseless
+        )
+        return [rewrite_circuit(trial.circuit, rewrites) for trial in self.trials]
+
+    def merge_note(self, *, on_device: bool) -> str | None:
+        """What a reader of noisy results must know of the gates that were merged."""
+        if self.scoring.rules or not self.optimize:
+            return None
+        written = [trial.circuit for trial in self.trials[:_CIRCUITS_LOOKED_OVER]]
+        return merge_note(written, on_device=on_device, is_validator=self.spec.kind == "validator")
 
     def claims(self, *, noise: bool) -> tuple[Claim, ...]:
         return tuple(claim for part in self.expectations for claim in part.under(noise=noise))

@@ -8,9 +8,9 @@ from itertools import islice
 from qspec import ir, limits
 from qspec.compiler.constants import bind_formulas
 from qspec.compiler.context import Context, Layout
+from qspec.compiler.events import check_puzzle_events
 from qspec.compiler.measurements import Memory
 from qspec.compiler.operations import Operations
-from qspec.compiler.passes import finish
 from qspec.compiler.plan import Scoring, Trial
 from qspec.compiler.steps import Lowering
 from qspec.diagnostics import SpecError
@@ -36,11 +36,9 @@ def compile_puzzle(context: Context, puzzle: Puzzle) -> Scoring:
                 RowEvaluator.empty().resolve(scope.find(name)[0])
         if context.problems:
             continue
-        finished = finish(ops, optimize=context.optimize, spare_bit=layout.spare_bit)
-        circuit = ir.Circuit(
-            layout.qubit_registers, memory.as_registers(), finished.ops, finished.relabelled
-        )
+        circuit = ir.Circuit(layout.qubit_registers, memory.as_registers(), tuple(ops))
         trials.append(Trial(drawn, Fraction(1, len(draws)), circuit, scope))
+    check_puzzle_events(context, puzzle, [trial.scope for trial in trials])
     shown = (outputs or _always_measured(trials)) if puzzle.show is None else puzzle.show
     return Scoring(tuple(trials), tuple(shown))
 

@@ -130,23 +130,29 @@ class Rules:
         """Whether each combination of answers wins: `bool`, with one axis for each seat."""
         options = [seat.answers[place] for seat, place in zip(self.seats, asked, strict=True)]
         shape = list(map(len, options))
-        return self._wins(asked, _grid(shape)).reshape(shape)
+        return self._as_truths(self._results(asked, _grid(shape)), math.prod(shape)).reshape(shape)
 
     def check_win(self, asked: Asked) -> None:
         """Raise any error that `win` meets on the first few combinations of answers."""
-        shape = [len(seat.answers[place]) for seat, place in zip(self.seats, asked, strict=True)]
-        self._wins(asked, _grid(shape, most=_ANSWERS_CHECKED))
+        results = self.some_results(asked)
+        self._as_truths(results, results.rows if isinstance(results, Varying) else 1)
 
-    def _wins(self, asked: Asked, places: Array) -> Array:
+    def some_results(self, asked: Asked) -> Value:
+        """The value of `win` on the first few combinations of answers."""
+        shape = [len(seat.answers[place]) for seat, place in zip(self.seats, asked, strict=True)]
+        return self._results(asked, _grid(shape, most=_ANSWERS_CHECKED))
+
+    def _results(self, asked: Asked, places: Array) -> Value:
         columns = [
             stack(seat.answers[question]).take(row)
             for seat, question, row in zip(self.seats, asked, places, strict=True)
         ]
         scope = self.constants.child(self.asked_names(asked) | self.answer_names(columns))
-        won: Array = Evaluator().evaluate_as(
-            lambda value: truths(value, places.shape[1]), self.game.win, scope
-        )
-        return won
+        return Evaluator().evaluate(self.game.win, scope)
+
+    def _as_truths(self, results: Value, rows: int) -> Array:
+        with located(self.game.win.span):
+            return truths(results, rows)
 
     def _names(self, bindings: Sequence[Binding], values: Sequence[Value]) -> dict[str, Value]:
         names: dict[str, Value] = {}

@@ -75,6 +75,8 @@ class Lowering:
 
     def _apply(self, step: Apply, scope: Scope) -> Sequence[ir.Op]:
         operands, verb = self._pick(step.operands, scope), self._context.spec.verb(step)
+        if verb == "barrier":
+            return self._barrier(step, operands)
         if verb not in ("measure", "reset"):
             targets = self._pick(step.targets, scope) if verb != "unknown" else []
             ops = self._operations.lower(step, operands, targets, scope, self._unitary_body)
@@ -93,6 +95,14 @@ class Lowering:
             raise SpecError("`reset` takes only qubits", help="write `reset q`")
         self.used.difference_update(qubits)
         return [ir.Reset((qubit,), span=step.span) for qubit in qubits]
+
+    def _barrier(self, step: Apply, operands: Sequence[Picked]) -> list[ir.Op]:
+        if step.modifiers or step.targets or step.head.arguments:
+            raise SpecError("`barrier` takes only qubits", help="write `barrier` or `barrier a, b`")
+        in_reach = (qubit for indices in self._qubits.values() for qubit in indices or ())
+        qubits = tuple(dict.fromkeys(joined(operands) if operands else in_reach))
+        self._evaluator.budget.spend(len(qubits) // 16)
+        return [ir.Barrier(qubits, span=step.span)] if qubits else []
 
     def _prepare(self, step: Prepare, scope: Scope) -> ir.Prepare:
         self._require_memory("prepare")
@@ -180,9 +190,9 @@ class Lowering:
 
     def _unitary_body(
         self, steps: model.Steps, operands: Mapping[str, Indices], scope: Scope
-    ) -> list[ir.Reversible]:
+    ) -> list[ir.Modifiable]:
         ops = Lowering(self._context, self._operations, operands, None).program(steps, scope)
-        return [op for op in ops if isinstance(op, ir.Reversible)]
+        return [op for op in ops if isinstance(op, ir.Modifiable)]
 
     def _pick(self, operands: Sequence[Operand], scope: Scope) -> list[Picked]:
         return [pick(operand, self._qubits, self._evaluator, scope) for operand in operands]

@@ -24,6 +24,7 @@ def store_plans(plans: Sequence[Plan]) -> dict[str, Any]:
                 "name": plan.case,
                 "params": {name: store_value(value) for name, value in plan.params.items()},
                 "draws": plan.draws,
+                "optimize": plan.optimize,
                 "labels": [trial.label for trial in plan.trials],
             }
             for plan in plans
@@ -38,7 +39,8 @@ def load_plans(stored: Mapping[str, Any], seed: int) -> list[Plan]:
         spec = specs[entry["spec"]]
         case = None if entry["case"] is None else spec.cases[entry["case"]]
         params = {name: load_value(value) for name, value in entry["params"].items()}
-        plan = compile_variant(spec, Variant(params, case, entry["name"]))
+        variant = Variant(params, case, entry["name"])
+        plan = compile_variant(spec, variant, optimize=entry.get("optimize", True))
         plans.append(plan.drawn(seed, entry["draws"]))
         if [trial.label for trial in plans[-1].trials] != entry["labels"]:
             raise SpecError("the stored spec no longer gives the circuits that were run")

@@ -2,21 +2,26 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from qspec.backends.stim_program import Branch, as_cliffords, branches
+from qspec.circuits.barriers import with_barriers
 from qspec.circuits.esop import cubes
 from qspec.compiler.plan import Plan
-from qspec.diagnostics import SpecError, suggest
+from qspec.diagnostics import Diagnostic, Problems, SpecError, suggest
 from qspec.exporting.script import qiskit_script
 from qspec.expr.values import show
-from qspec.files import write_file
+from qspec.files import read_text, write_file
 from qspec.ir import Circuit, Parity
+from qspec.outputs import guard_outputs
 
 MANIFEST = "manifest.json"
+_PROGRAM_NAME = re.compile(r"circuit_\d+(_branch_\d+)?\.(py|stim|qasm|qpy)")
 
 
 @dataclass(frozen=True)
@@ -28,9 +33,16 @@ class _Program:
     )
     conditions: list[dict[str, Any]] = field(default_factory=list)
 
+    warnings: list[Diagnostic] = field(default_factory=list)
 
-def export(plan: Plan, target: str, folder: Path) -> list[Path]:
-    """Write every program and then the manifest. Nothing is written unless all can be."""
+
+def export(
+    plan: Plan, target: str, folder: Path, *, force: bool
+) -> tuple[list[Path], list[Diagnostic]]:
+    """Write every program and then the manifest. Nothing is written unless all can be.
+
+    The files of an earlier export to that folder are replaced or removed; others need `force`.
+    """
     if target not in TARGETS:
         raise SpecError(f"cannot compile to `{target}`", help=suggest(target, TARGETS))
     if not plan.trials:
@@ -39,9 +51,15 @@ def export(plan: Plan, target: str, folder: Path) -> list[Path]:
         )
     files: dict[str, bytes] = {}
     entries = []
-    for number, trial in enumerate(plan.trials):
-        programs = list(TARGETS[target](trial.circuit, f"{plan.spec.title}: {trial.label}"))
+    warnings = Problems(plan.warnings)
+    circuits = plan.circuits(is_noiseless=target == "stim")
+    for number, (trial, circuit) in enumerate(zip(plan.trials, circuits, strict=True)):
+        if target != "stim":  # whoever runs the others will transpile them
+            fenced = with_barriers(circuit.ops, circuit.rewrites, range(circuit.qubit_count))
+            circuit = replace(circuit, ops=tuple(fenced))
+        programs = list(TARGETS[target](circuit, f"{plan.spec.title}: {trial.label}"))
         for branch, program in enumerate(programs):
+            warnings.extend(program.warnings)
             stem = f"circuit_{number:0{len(str(len(plan.trials) - 1))}}"
             name = stem + f"_branch_{branch}" * (len(programs) > 1) + program.suffix
             files[name] = program.content
@@ -50,8 +68,8 @@ def export(plan: Plan, target: str, folder: Path) -> list[Path]:
                     "file": name,
                     "label": trial.label,
                     "weight": float(trial.weight),
-                    "qubits": {r.name: r.indices for r in trial.circuit.qubit_registers},
-                    "bits": _bit_map(trial.circuit, program.records),
+                    "qubits": {r.name: r.indices for r in circuit.qubit_registers},
+                    "bits": _bit_map(circuit, program.records),
                     "conditions": program.conditions,
                 }
             )
@@ -63,9 +81,32 @@ def export(plan: Plan, target: str, folder: Path) -> list[Path]:
         "draws": plan.draws,
         "params": {name: show(value) for name, value in plan.params.items()},
         "circuits": entries,
+        "warnings": [warning.to_json() for warning in warnings],
     }
     files[MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
-    return [write_file(folder / name, content) for name, content in files.items()]
+    earlier = _earlier_export(folder)
+    guard_outputs(
+        *(folder / name for name in files),
+        inputs=plan.spec.sources,
+        may_replace=lambda path: path.name in earlier,
+        force=force,
+    )
+    written = [write_file(folder / name, content) for name, content in files.items()]
+    for stale in earlier - files.keys():
+        with suppress(OSError):
+            (folder / stale).unlink()
+    return written, list(warnings)
+
+
+def _earlier_export(folder: Path) -> set[str]:
+    """The names of the files that qspec last exported to a folder, going by its manifest."""
+    with suppress(SpecError, ValueError, LookupError, TypeError, RecursionError):
+        manifest = json.loads(read_text(folder / MANIFEST).text)
+        names = {entry["file"] for entry in manifest["circuits"]}
+        is_ours = manifest["format"] == 1 and manifest["target"] in TARGETS
+        if is_ours and all(map(_PROGRAM_NAME.fullmatch, names)):
+            return {*names, MANIFEST}
+    return set()
 
 
 def _bit_map(circuit: Circuit, records: dict[int, int] | None) -> dict[str, Any]:
@@ -107,15 +148,10 @@ def _qiskit(circuit: Circuit, title: str) -> Iterator[_Program]:
 
 
 def _qasm3(circuit: Circuit, title: str) -> Iterator[_Program]:
-    from qiskit import qasm3, transpile
+    from qspec.exporting.qasm import qasm_program  # loads Qiskit
 
-    from qspec.backends.qiskit_circuits import to_qiskit
-
-    standard = ["x", "y", "z", "h", "s", "sdg", "t", "tdg", "sx", "p", "rx", "ry", "rz", "u", "id"]
-    standard += ["cx", "cy", "cz", "ch", "cp", "crx", "cry", "crz", "swap", "ccx", "cswap"]
-    basis = [*standard, "measure", "reset", "if_else"]
-    native = transpile(to_qiskit(circuit), basis_gates=basis, optimization_level=0)
-    yield _Program(".qasm", qasm3.dumps(native).encode())
+    text, warnings = qasm_program(circuit)
+    yield _Program(".qasm", text.encode(), warnings=warnings)
 
 
 def _qpy(circuit: Circuit, title: str) -> Iterator[_Program]:

@@ -114,7 +114,8 @@ def _sum(items: Value) -> Value:
 def _range(first: Value, stop: Value = None, step: Value = 1) -> Value:
     bounds = (0, first) if stop is None else (first, stop)
     counted = range(integer(bounds[0]), integer(bounds[1]), integer(step))
-    require_length(len(counted[: limits.LIST_ITEMS + 1]))
+    words = max(counted.start.bit_length(), counted.stop.bit_length()) // 1024
+    require_length(len(counted[: limits.LIST_ITEMS + 1]) * (1 + words))
     return tuple(counted)
 
 

@@ -25,11 +25,12 @@ from qspec.expr.columns import (
 )
 from qspec.expr.scope import BitRegister, Deferred, Form, Function, Scope
 from qspec.expr.syntax import Binding, Expr, Target
-from qspec.expr.values import Ket, Value, describe, elements, require_length, size, truth
+from qspec.expr.values import Ket, Value, describe, elements, footprint, require_length, size, truth
 from qspec.limits import Budget
 
 _Branch = Callable[[Scope], Value]
 _ITEMS_PER_STEP = 16  # a built-in handles about this many items in the time of one step
+_BYTES_PER_STEP = 256  # so that the limit on steps also bounds the memory that values take
 
 
 class NotYetMeasured(SpecError):
@@ -109,10 +110,15 @@ class Evaluator:
         self, function: Builtin, arguments: Sequence[Value], keywords: Mapping[str, Value]
     ) -> Value:
         result = function(arguments, keywords)
-        for value in (result, *arguments):
+        for value in arguments:
             if type(value) is tuple:
                 self.budget.spend(len(value) // _ITEMS_PER_STEP)
-        return result
+        return self._charged(result) if type(result) is tuple else result
+
+    def _charged(self, value: Value) -> Value:
+        """Pay for the memory of a value that may be kept."""
+        self.budget.spend(footprint(value) // _BYTES_PER_STEP)
+        return value
 
     def choose(self, condition: Value, then: _Branch, otherwise: _Branch, scope: Scope) -> Value:
         """Evaluate each branch only on the rows that take it, as a row at a time would."""
@@ -151,7 +157,7 @@ class Evaluator:
         value = self.evaluate(expr.operands[0], scope)
         for symbol, operand in zip(expr.operators, expr.operands[1:], strict=True):
             value = self.binary(symbol, value, self.evaluate(operand, scope))
-        return value
+        return self._charged(value) if type(value) is tuple else value
 
     def _comparison(self, expr: syntax.Comparison, scope: Scope) -> Value:
         def link(place: int, scope: Scope) -> Value:
@@ -232,7 +238,9 @@ class Evaluator:
     ) -> Iterator[tuple[Value, Array | None]]:
         """A comprehension's items, each with the rows that have it, or `None` for all."""
         if not clauses:
-            yield self.evaluate(element, scope), None
+            item = self.evaluate(element, scope)
+            is_small = type(item) is int and item.bit_length() < _BYTES_PER_STEP
+            yield item if is_small else self._charged(item), None
             return
         clause, rest = clauses[0], clauses[1:]
         if isinstance(clause, Expr):

@@ -39,6 +39,11 @@ class Interval(Unknown):
         parts = [cls.of(value) for value in values]
         return cls(min(part.low for part in parts), max(part.high for part in parts))
 
+    def exact(self) -> Interval:
+        """The same bounds as fractions, so that one just short of a float cannot round onto it."""
+        ends = (end if abs(end) == math.inf else Fraction(end) for end in (self.low, self.high))
+        return Interval(*ends)
+
     def __contains__(self, value: Real) -> bool:
         return bool(self.low <= value <= self.high)
 

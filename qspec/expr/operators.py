@@ -29,6 +29,9 @@ ORDERINGS: dict[str, Callable[[Value, Value], Value]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_SEEMS_A_NUMBER = re.compile(
+    r"(?i) *[-+\N{MINUS SIGN}]?(0[box][0-9a-f_]+|[\d.][\d._,]*(e[-+]?\d+| */ *\d+| *%)?) *"
+)
 
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
@@ -120,10 +123,12 @@ def _comparable(left: Value, right: Value) -> tuple[Value, Value]:
 
 def _equals_text(value: Value, text: str) -> bool:
     if not isinstance(value, tuple | Bits):
-        if re.fullmatch(r"-?[0-9.]+", text):
+        if _SEEMS_A_NUMBER.fullmatch(text):
             raise SpecError(
                 f'this compares the number {describe(number(value))} with the text "{text}"',
-                help="put both in quotes, or neither; `int(...)` reads text as a number",
+                help="put both in quotes, or neither; `int(...)` reads text as a number"
+                + ", and `int(text, 0)` as its prefix says"
+                * (text[:2].lower() in ("0b", "0o", "0x")),
             )
         return False
     bits = as_bits(value)

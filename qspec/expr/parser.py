@@ -67,6 +67,9 @@ def parse_binding(text: str, span: Span | None = None) -> Binding:
 
 
 def parse_step(text: str, span: Span | None = None) -> Apply | Prepare:
+    if text.lower() == "barrier":  # the one step that needs no operands
+        span = _Builder(text, span or Source("<expression>", text).span).span(0, len(text))
+        return Apply(span, (), syntax.Head(span, text, ()), (), ())
     step: Apply | Prepare = _parse("step", text, span)
     return step
 

@@ -172,6 +172,34 @@ def size(value: Value) -> int:
     return total
 
 
+def footprint(value: Value) -> int:
+    """About how many bytes a value takes. The last item of a list stands for the others."""
+    if isinstance(value, tuple):
+        last = value[-1] if value else None
+        return len(value) * (16 + (0 if isinstance(last, tuple) else footprint(last)))
+    if type(value) in (int, Fraction):
+        return int(value.numerator.bit_length() + value.denominator.bit_length()) // 8
+    return len(value) if isinstance(value, str | Bits) else 0
+
+
+def literal(value: Value) -> str:
+    """An expression that equals the value exactly."""
+    match value:
+        case Bits(text):
+            return f'"{text}"'
+        case str() if '"' in value:
+            return " + '\"' + ".join(map(literal, value.split('"')))
+        case str():
+            return f'"{value}"'
+        case tuple():
+            return f"[{', '.join(map(literal, value))}]"
+        case float() | Fraction():
+            return str(Fraction(value))
+        case complex():
+            return f"{value.real!r}{value.imag:+}i"
+    return show(value)
+
+
 def show(value: Value) -> str:
     """A value as a report prints it."""
     match value:

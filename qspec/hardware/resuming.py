@@ -11,7 +11,7 @@ from qspec.diagnostics import SpecError
 from qspec.ir import Circuit
 from qspec.judge.case import bind_claims
 from qspec.judge.report import Report
-from qspec.runner import judge_cases
+from qspec.runner import judge_cases, merge_notes, warnings_of
 
 
 def fetch(record: Record, *, wait: bool = True, retry: bool = False) -> Record:
@@ -41,7 +41,10 @@ def judge(record: Record) -> Report:
     executions = replace(record, readings=readings).executions()
     cases = judge_cases(plans, claims, executions, alpha)
     spec = plans[0].spec
-    return Report(spec.title, record.device, record.shots, seed, alpha, cases, None, spec.sources)
+    remarks = merge_notes(plans, True), warnings_of(plans, claims)
+    return Report(
+        spec.title, record.device, record.shots, seed, alpha, cases, None, spec.sources, *remarks
+    )
 
 
 @contextmanager

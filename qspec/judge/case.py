@@ -1,13 +1,13 @@
 """From one plan and its shots to that plan's part of a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from qspec.backends.base import Execution
 from qspec.compiler.plan import Plan
-from qspec.diagnostics import Problems, SpecError, located
-from qspec.expr.syntax import Claim, free_names
+from qspec.diagnostics import Problems, located
+from qspec.expr.syntax import Claim
 from qspec.expr.values import show
-from qspec.judge.claims import BoundClaim
+from qspec.judge.claims import BoundClaim, names_in
 from qspec.judge.figures import game_figures, histogram
 from qspec.judge.report import CaseResult, CircuitResult
 from qspec.judge.shots import Shots
@@ -19,29 +19,9 @@ def bind_claims(plan: Plan, claims: Sequence[Claim], *, sampled: bool) -> list[B
     problems, bound = Problems(), []
     for claim in claims:
         with problems.collecting(claim.span):
-            bound.append(_bind(claim, plan, sampled=sampled))
+            bound.append(BoundClaim(claim, plan, is_exact=not sampled))
     problems.raise_any()
     return bound
-
-
-def _bind(claim: Claim, plan: Plan, *, sampled: bool) -> BoundClaim:
-    """Where questions are drawn, what is known before the shots must hold for any other draw."""
-    if not (sampler := plan.scoring.sampler):
-        return BoundClaim(claim, plan, sampled=sampled)
-    if "queries" in _names_read([claim]) and plan.spec.oracles:
-        raise SpecError(
-            "`queries` cannot be counted over a sample of the questions",
-            help="claim it in a case with fewer players or questions",
-        )
-    bound, anything = BoundClaim(claim, plan, sampled=False), sampler.blurred(plan.trials[0])
-    bound.ranges = {quantity: quantity.range([anything]) for quantity in bound.ranges}
-    return bound
-
-
-def _names_read(claims: Iterable[Claim]) -> set[str]:
-    return {
-        name.name for claim in claims for side in claim.expressions for name in free_names(side)
-    }
 
 
 def judge_case(
@@ -52,6 +32,7 @@ def judge_case(
     circuits = tuple(
         CircuitResult(
             label=trial.label,
+            choices=trial.choices,
             weight=float(trial.weight),
             two_qubit_gates=ran.two_qubit_gates,
             registers={
@@ -61,7 +42,7 @@ def judge_case(
         )
         for trial, ran in zip(plan.trials, executions, strict=True)
     )
-    read = _names_read(bound.claim for bound in claims)
+    read = names_in(*(side for claim in claims for side in claim.sides))
     with located(plan.spec.kind.span):
         return CaseResult(
             case=plan.case,

@@ -10,7 +10,9 @@ from qspec.classical.value import classical_value, is_quick
 from qspec.compiler.rules import Rules
 from qspec.diagnostics import located
 from qspec.expr.columns import make_list, take, tally, truths
+from qspec.expr.intervals import Interval, Real
 from qspec.expr.values import Value, show
+from qspec.judge.estimates import Estimate
 from qspec.judge.report import GameFigures, Histogram, Loss, WinRate
 from qspec.judge.shots import Shots
 from qspec.judge.statistics import divergence, mean_interval
@@ -26,18 +28,17 @@ def game_figures(
     if not shots.trials:
         return GameFigures(bound)
     names = [name for player in rules.game.players for name in player.answer.names]
-    won: defaultdict[str, float] = defaultdict(float)
-    lost: defaultdict[str, float] = defaultdict(float)
+    won, lost = np.zeros((2, len(shots.trials)))
     losses: list[Loss] = []
-    for trial, evaluator, weights in shots:
+    for place, trial, evaluator, tallies in shots.batches():
         with located(rules.game.win.span):
             wins = truths(evaluator.resolve(trial.scope.find("win")[0]), evaluator.rows)
-        won[trial.label] += float(weights[wins].sum())
-        lost[trial.label] += float(weights[~wins].sum())
+        won[place] += tallies[wins].sum()
+        lost[place] += tallies[~wins].sum()
         if not wins.all():
             answers = make_list([evaluator.resolve(trial.scope.find(name)[0]) for name in names])
             losing = tally(
-                take(answers, np.flatnonzero(~wins)), weights[~wins] / float(trial.weight)
+                take(answers, np.flatnonzero(~wins)), tallies[~wins] / shots.taken[place]
             )
             for given, share in Counter(losing).most_common(_MOST_LOSSES):
                 spelt = ", ".join(
@@ -45,16 +46,19 @@ def game_figures(
                 )
                 losses.append(Loss(trial.label, spelt, share))
 
-    def rate(label: str, wins: float, defeats: float, count: float | None) -> WinRate:
-        mean = wins / (wins + defeats)
-        bounds = mean_interval(mean, count, alpha) if count else None
-        return WinRate(label, mean, (float(bounds.low), float(bounds.high)) if bounds else None)
+    def rate(label: str, mean: Real, bounds: Interval | None) -> WinRate:
+        return WinRate(
+            label, float(mean), (float(bounds.low), float(bounds.high)) if bounds else None
+        )
 
     by_question = [
-        rate(trial.label, won[trial.label], lost[trial.label], counts.shots)
-        for trial, counts in zip(shots.trials, shots.counts, strict=True)
+        rate(trial.label, mean, mean_interval(mean, counts.shots, alpha) if counts.shots else None)
+        for trial, counts, mean in zip(shots.trials, shots.counts, won / (won + lost), strict=True)
     ]
-    overall = rate("all", sum(won.values()), sum(lost.values()), shots.effective_count)
+    estimate = Estimate.of_event(shots, won, lost)
+    overall = rate(
+        "all", estimate.value, estimate.interval(alpha) if shots.effective_count else None
+    )
     commonest = sorted(losses, key=lambda loss: -loss.share)[:_MOST_LOSSES]
     chance = _log10_chance(overall.rate, bound, shots.effective_count)
     return GameFigures(bound, overall, tuple(by_question), tuple(commonest), chance)

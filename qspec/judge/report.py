@@ -12,8 +12,10 @@ from typing import Any, Literal
 from qspec.backends.base import Footprint, Provenance
 from qspec.backends.counts import Counts
 from qspec.backends.noise import Noise
-from qspec.diagnostics import Source, Span
+from qspec.diagnostics import Diagnostic, Source, Span
 from qspec.expr.intervals import Real
+from qspec.expr.values import Value
+from qspec.formatting import figure, figures, upper_bound
 
 FORMAT = 1
 LOOPHOLES = (
@@ -21,6 +23,7 @@ LOOPHOLES = (
 )
 
 Verdict = Literal["pass", "fail", "inconclusive", "unchecked"]
+WORST_FIRST: tuple[Verdict, ...] = ("fail", "inconclusive", "pass", "unchecked")
 Bounds = tuple[float, float]
 
 
@@ -34,11 +37,21 @@ class ClaimResult:
     expected: Real | None = None  # the right side
     interval: Bounds | None = None  # around the left side, if it was sampled
     shots_needed: int | None = None
+    precision: float | None = None  # of an equality that shots pass: how far it may yet be off
+
+    def spelt(self, digits: int = 6) -> tuple[str, str, str]:
+        """The value, its interval and the right side, which seem to agree only if they do."""
+        low, high = self.interval or (None, None)
+        against = None if self.verdict == "pass" else self.expected
+        value, low_end, high_end, expected = figures(self.value, low, high, against, digits=digits)
+        bounds = f"{low_end} to {high_end}" if self.interval else "exact"
+        return value, bounds, expected or figure(self.expected, digits)
 
 
 @dataclass(frozen=True)
 class CircuitResult:
     label: str
+    choices: Mapping[str, Value]  # its questions or draws
     weight: float
     two_qubit_gates: int
     registers: Mapping[str, int]  # the widths of the parts of an outcome, in order
@@ -69,6 +82,15 @@ class GameFigures:
     losses: tuple[Loss, ...] = ()  # the commonest first
     # The most chance that any classical strategy has of winning as often, as a power of ten.
     log10_classical_chance: float | None = None
+
+    @property
+    def marks(self) -> tuple[Real | None, ...]:
+        """The win rate, the ends of its interval and the classical value, to print side by side."""
+        if not self.overall:
+            return None, None, None, self.classical_value
+        rate, bound = self.overall.rate, self.classical_value
+        is_tie = bound is not None and abs(rate - bound) < 1e-13  # but for rounding
+        return bound if is_tie else rate, *(self.overall.interval or (None, None)), bound
 
     @property
     def significance(self) -> str | None:
@@ -117,6 +139,8 @@ class Report:
     cases: tuple[CaseResult, ...]
     noise: Noise | None = None
     sources: tuple[Source, ...] = ()  # the spec's own file, then those that it extends
+    notes: tuple[str, ...] = ()  # what the compiler did that bears on the result
+    warnings: tuple[Diagnostic, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -140,6 +164,17 @@ class Report:
         """The ids of the hardware jobs that took the shots."""
         sources = (circuit.provenance for circuit in self.circuits if circuit.provenance)
         return tuple({job: None for source in sources for job in source.jobs})
+
+    @property
+    def caveat(self) -> str | None:
+        """What a pass of an equality on shots does and does not show, as a sentence."""
+        precisions = [claim.precision for claim in self.claims if claim.precision is not None]
+        if not precisions:
+            return None
+        subject = f"{len(precisions):,} equalities are" if precisions[1:] else "1 equality is"
+        return (
+            f"{subject} only consistent with the shots, to within {upper_bound(max(precisions))}."
+        )
 
     def __repr__(self) -> str:
         return f"<report on {self.title!r} from {self.backend}: {self.verdict}>"
@@ -168,12 +203,13 @@ class Report:
                 _circuit_json(c) | {"case": case.case} for case in self.cases for c in case.circuits
             ],
             "cases": list(map(_case_json, self.cases)),
+            "notes": list(self.notes),
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass", "unchecked")
-    return min(verdicts, key=order.index, default="unchecked")
+    return min(verdicts, key=WORST_FIRST.index, default="unchecked")
 
 
 def _claim_json(claim: ClaimResult) -> dict[str, Any]:
@@ -186,6 +222,7 @@ def _claim_json(claim: ClaimResult) -> dict[str, Any]:
         "expected": _number(claim.expected),
         "note": claim.note,
         "shots_needed": claim.shots_needed,
+        "precision": claim.precision,
         "line": claim.span.line,
     }
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from qspec.backends.counts import Counts
 from qspec.compiler.plan import Trial
 from qspec.expr.columns import Array
@@ -33,9 +35,22 @@ class Shots:
         """What to ask for more of, to narrow the intervals, and how many there were."""
         return (self.draws, "draws") if self.draws else (self.counts[0].shots or 0, "shots")
 
-    def __iter__(self) -> Iterator[tuple[Trial, RowEvaluator, Array]]:
-        """Batches of distinct outcomes, each with its share of the whole run."""
-        for trial, counts in zip(self.trials, self.counts, strict=True):
-            scale = float(trial.weight) / (counts.shots or 1)
+    @cached_property
+    def weights(self) -> Array:
+        return np.array([float(trial.weight) for trial in self.trials])
+
+    @cached_property
+    def taken(self) -> Array:
+        """Each circuit's shots. Exact probabilities add up to one."""
+        return np.array([counts.shots or 1 for counts in self.counts], float)
+
+    def batches(self) -> Iterator[tuple[int, Trial, RowEvaluator, Array]]:
+        """Some distinct outcomes of a circuit at a time, with its place and their tallies."""
+        for place, (trial, counts) in enumerate(zip(self.trials, self.counts, strict=True)):
             for outcomes, tallies in counts.chunks():
-                yield trial, RowEvaluator(outcomes, trial.circuit.outcome_bits), tallies * scale
+                yield place, trial, RowEvaluator(outcomes, trial.circuit.outcome_bits), tallies
+
+    def __iter__(self) -> Iterator[tuple[Trial, RowEvaluator, Array]]:
+        """Those batches, with each outcome's share of the whole run."""
+        for place, trial, evaluator, tallies in self.batches():
+            yield trial, evaluator, tallies * (self.weights[place] / self.taken[place])

@@ -1,17 +1,44 @@
-"""Confidence intervals that hold at any number of shots.
+"""Confidence intervals that hold at any number of independent shots, with values in [0, 1].
 
-For independent shots with values in [0, 1] and weights that add up to 1, the weighted mean is
-below q with probability at most exp(-n KL(q, p)), where p is its expectation and n is one over the
-largest weight (Chernoff and Hoeffding). The interval is every p that this does not rule out.
+The shots need not be alike: they may come from different circuits, with different weights.
+
+- `mean_interval` needs only their mean. It is below q with probability at most exp(-n KL(q, p)),
+  where p is its expectation and n is one over the largest weight (Chernoff and Hoeffding).
+- `binomial_interval` is the narrowest, for shots of equal weight that are 0 or 1.
+- `variance_interval` gains where the values spread far less than their range allows.
 """
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from qspec.expr.intervals import Interval
 
 _BISECTIONS = 60
 _LEAST_LOG = -700.0
+_MOST_TERMS = 10_000
+
+
+class Moments(NamedTuple):
+    """Sums over shots, each with a value u and a weight w of at most 1. A shot that a condition
+    leaves out has weight 0."""
+
+    shots: float
+    w: float
+    wu: float
+    ww: float
+    wwu: float
+    wwuu: float
+
+    def times(self, factor: float) -> "Moments":
+        return Moments(*(factor * total for total in self))
+
+    def mirrored(self) -> "Moments":
+        """Those of 1 - u."""
+        wwuu = self.ww - 2 * self.wwu + self.wwuu
+        return self._replace(wu=self.w - self.wu, wwu=self.ww - self.wwu, wwuu=wwuu)
 
 
 def mean_interval(mean: Fraction | float, shots: float, alpha: float) -> Interval:
@@ -28,6 +55,53 @@ def share_interval(
     return Interval(a.low / (a.low + b.high), a.high / (a.high + b.low))
 
 
+@lru_cache(maxsize=1024)
+def binomial_interval(ones: float, zeros: float, alpha: float, *, are_alike: bool) -> Interval:
+    """Clopper and Pearson's bounds on the mean chance of a 1.
+
+    Coins that are not alike have thinner tails than the binomial, from one count past the mean on
+    (Hoeffding, 1956). So the bounds hold for those too, once they are kept that far away.
+    """
+    shots = ones + zeros
+
+    def lower(ones: float, zeros: float) -> Fraction:
+        if not ones:
+            return Fraction(0)
+        limit = math.log(alpha / 2)
+        bound = _last_ruled_out(lambda p: _log_tail(ones, zeros, p) <= limit, ones / shots)
+        return bound if are_alike else min(bound, Fraction(max(ones - 1, alpha / 2) / shots))
+
+    return Interval(lower(ones, zeros), 1 - lower(zeros, ones))
+
+
+def variance_interval(moments: Moments, alpha: float) -> Interval:
+    """The means m for which w (u - m) could average to 0, by the empirical Bernstein bound.
+
+    That is theorem 11 of Maurer and Pontil (2009). Its margin is convex in m, so the values that it
+    rules out on each side are one stretch.
+    """
+    shots, surprise = moments.shots, math.log(4 / alpha)
+
+    def lower(sums: Moments) -> Fraction:
+        def is_ruled_out(m: float) -> bool:
+            mean = (sums.wu - m * sums.w) / shots
+            squares = sums.wwuu - 2 * m * sums.wwu + m * m * sums.ww
+            variance = max(0, squares - shots * mean**2) / (shots - 1)
+            margin = math.sqrt(2 * variance * surprise / shots) + 7 * surprise / (3 * (shots - 1))
+            return mean > margin
+
+        if shots < 2 or not is_ruled_out(0):
+            return Fraction(0)
+        return _last_ruled_out(is_ruled_out, sums.wu / sums.w)
+
+    return Interval(lower(moments), 1 - lower(moments.mirrored()))
+
+
+def overlap(first: Interval, second: Interval) -> Interval:
+    """Where two intervals around one estimate both hold."""
+    return Interval(max(first.low, second.low), min(first.high, second.high))
+
+
 def divergence(observed: float, true: float) -> float:
     """The Kullback-Leibler divergence between two coins."""
     heads = observed * (math.log(observed) - math.log(true)) if observed else 0.0
@@ -36,14 +110,51 @@ def divergence(observed: float, true: float) -> float:
 
 
 def _lower_bound(mean: float, allowed: float) -> Fraction:
-    """A fraction, so that one minus a tiny bound is still less than one."""
     if mean <= 0:
         return Fraction(0)
+    return _last_ruled_out(lambda p: divergence(mean, p) > allowed, mean)
+
+
+def _last_ruled_out(is_ruled_out: Callable[[float], bool], mean: float) -> Fraction:
+    """The highest value below the mean that is ruled out. It is a fraction, so that one minus a
+    tiny bound is still less than one."""
     ruled_out, possible = _LEAST_LOG, math.log(mean)
     for _ in range(_BISECTIONS):
         middle = (ruled_out + possible) / 2
-        if math.exp(middle) < 1 and divergence(mean, math.exp(middle)) > allowed:
+        if math.exp(middle) < 1 and is_ruled_out(math.exp(middle)):
             ruled_out = middle
         else:
             possible = middle
     return Fraction(math.exp(ruled_out))
+
+
+def _log_tail(ones: float, zeros: float, chance: float) -> float:
+    """The logarithm of the binomial chance of so many ones or more, if that is above the mean.
+
+    It is the incomplete beta function's continued fraction, since loading SciPy's would take a
+    fifth of a short run.
+    """
+    shots = ones + zeros
+    if not zeros:
+        return shots * math.log(chance)
+    exactly = (
+        -shots * divergence(ones / shots, chance)
+        - math.log(math.tau * ones * zeros / shots) / 2
+        + (_stirling_error(shots) - _stirling_error(ones) - _stirling_error(zeros))
+    )
+    fraction, upper, lower = 1.0, 1.0, 0.0  # Lentz's method
+    for term in range(1, _MOST_TERMS):
+        half = term // 2
+        top = -(ones + half) * (shots + 1 + half) if term % 2 else half * (zeros + 1 - half)
+        numerator = top * chance / ((ones + term - 1) * (ones + term))
+        upper, lower = 1 + numerator / upper, 1 / (1 + numerator * lower)
+        fraction *= upper * lower
+        if abs(upper * lower - 1) < 1e-13:
+            return exactly + math.log((1 - chance) / fraction)
+    return 0.0  # only next to the mean does it converge so slowly
+
+
+def _stirling_error(count: float) -> float:
+    if count > 1_000:
+        return 1 / (12 * count)
+    return math.lgamma(count + 1) - (count + 0.5) * math.log(count) + count - math.log(math.tau) / 2

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
 from qspec.diagnostics import SpecError
-from qspec.expr.intervals import Interval, Real
+from qspec.expr.intervals import ZERO_TO_ONE, Interval, Real
 from qspec.expr.operators import ORDERINGS
+from qspec.formatting import upper_bound
 from qspec.judge.claims import BoundClaim
-from qspec.judge.quantities import Estimate, Quantity
+from qspec.judge.measuring import Measured, difference
+from qspec.judge.quantities import Quantity
 from qspec.judge.report import ClaimResult, Verdict
 from qspec.judge.shots import Shots
 
@@ -22,100 +24,109 @@ _MOST_DOUBLINGS = 30
 
 def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
     """`alpha` bounds the chance that any interval behind this one verdict misses the truth."""
-    claim = bound.claim
-    estimates = {
-        quantity: quantity.estimate(shots, ends) for quantity, ends in bound.ranges.items()
-    }
-    count = shots.effective_count if estimates else None
-
-    result = partial(ClaimResult, claim.text, claim.span)
-    if any(estimate.value is None for estimate in estimates.values()):
-        return result(
-            "inconclusive", "no shot meets its `given`" if count else "its `given` never holds"
-        )
+    result = partial(ClaimResult, bound.claim.text, bound.claim.span)
+    if not bound.quantities or shots.effective_count is None:
+        return _judge_exactly(bound, shots, result)
+    measured = Measured(bound, shots, alpha)
+    if not measured.has_every_quantity:
+        return result("inconclusive", "no shot meets its `given`")
     try:
-        left, right = bound.values(lambda quantity: estimates[quantity].value)
+        left, right = measured.values()
     except SpecError as error:
-        return result(
-            "inconclusive" if count else "fail", f"it has no value: {error.diagnostics[0].message}"
-        )
-    result = partial(result, value=float(left) if estimates else left, expected=right)
-    if count is None:
-        is_rational = not estimates and not isinstance(left - right, float)
-        holds = _holds(
-            claim.relation, left - right, bound.margin or 0, 0 if is_rational else TOLERANCE
-        )
-        return result("pass" if holds else "fail")
+        return result("inconclusive", f"it has no value: {error.diagnostics[0].message}")
+    sides = measured.intervals()
+    result = partial(
+        result,
+        value=float(left),
+        expected=right,
+        interval=(float(sides[0].low), float(sides[0].high)),
+    )
 
     def verdict_with(times_the_shots: float) -> Verdict:
-        return _sampled_verdict(
-            bound, left - right, _intervals(bound, estimates, count * times_the_shots, alpha)
-        )
+        return _sampled_verdict(bound, measured, left - right, measured.intervals(times_the_shots))
 
-    verdict, seen = verdict_with(1), _intervals(bound, estimates, count, alpha)[0]
-    needed, note = None, ""
+    verdict = _sampled_verdict(bound, measured, left - right, sides)
     if verdict == "inconclusive":
         factor = _factor_that_settles(verdict_with)
         taken, unit = shots.effort
-        needed = _rounded_up(factor * taken) if factor else None
-        note = (
-            f"about {needed:,} {unit} would settle it"
-            if needed
-            else f"too close to settle with more {unit}: for a tie, claim `==`"
+        if not factor:
+            return result(verdict, f"too close to settle with more {unit}: for a tie, claim `==`")
+        needed = _rounded_up(factor * taken)
+        return result(verdict, f"about {needed:,} {unit} would settle it", shots_needed=needed)
+    if verdict == "pass" and bound.claim.relation == "==" and bound.margin is None:
+        precision = float(abs(difference(sides)).high)
+        return result(
+            verdict, f"consistent, to within {upper_bound(precision)}", precision=precision
         )
-    elif verdict == "pass" and claim.relation == "==" and bound.margin is None:
-        note = "consistent with the interval"
-    return result(verdict, note, interval=(float(seen.low), float(seen.high)), shots_needed=needed)
+    return result(verdict)
 
 
-def _holds(relation: str, difference: Real, margin: Real, tolerance: float) -> bool:
-    if relation in ("==", "!="):
-        return bool(abs(difference) <= margin + Fraction(tolerance)) == (relation == "==")
-    return bool(ORDERINGS[relation](0 if abs(difference) <= tolerance else difference, 0))
-
-
-def _intervals(
-    bound: BoundClaim, estimates: Mapping[Quantity, Estimate], shots: float, alpha: float
-) -> tuple[Interval, Interval]:
-    each = alpha / len(estimates)
-    return bound.intervals(lambda quantity: estimates[quantity].interval(shots, each))
+def _judge_exactly(
+    bound: BoundClaim, probabilities: Shots, result: Callable[..., ClaimResult]
+) -> ClaimResult:
+    found = {q: exact for q in bound.quantities if (exact := q.exactly(probabilities))}
+    if len(found) < len(bound.quantities):
+        return result("inconclusive", "its `given` never holds")
+    try:
+        left, right = bound.values(lambda quantity: found[quantity].value)
+    except SpecError as error:
+        return result("fail", f"it has no value: {error.diagnostics[0].message}")
+    relation, gap = bound.claim.relation, Fraction(left) - Fraction(right)
+    size: Real = Fraction(max(abs(left), abs(right)))
+    if not found and not isinstance(left, float) and not isinstance(right, float):
+        allowance = Fraction(0)
+    elif relation in ("==", "!=") and bound.margin is None:
+        allowance = Fraction(TOLERANCE) * max(1, size)
+    elif not found:
+        allowance = Fraction(_ROUNDING) * max(1, size)
+    else:
+        spread = difference(bound.intervals(lambda quantity: found[quantity].interval))
+        reach = max(spread.high - gap, gap - spread.low)
+        allowance = Fraction(_ROUNDING) * size + (reach if reach < math.inf else 0)
+    if relation in ORDERINGS:
+        left = right if abs(gap) <= allowance else left  # a tie must also read as one
+        holds = ORDERINGS[relation](left, right)
+    else:
+        holds = (abs(gap) <= Fraction(bound.margin or 0) + allowance) == (relation == "==")
+    return result("pass" if holds else "fail", value=float(left) if found else left, expected=right)
 
 
 def _sampled_verdict(
-    bound: BoundClaim, estimate: Real, sides: tuple[Interval, Interval]
+    bound: BoundClaim, measured: Measured, estimate: Real, sides: Sequence[Interval]
 ) -> Verdict:
-    relation, difference = bound.claim.relation, _difference(*sides)
+    relation, gap = bound.claim.relation, difference(sides)
     if abs(estimate) < _ROUNDING:  # such as a certainty against sqrt(2)**2 / 2
-        difference = Interval.hull([difference, 0])
+        gap = Interval.hull([gap, 0])
     if bound.margin is not None:
-        relation, difference = "<=", abs(difference) - Interval.of(bound.margin)
+        relation, gap = "<=", abs(gap) - Interval.of(bound.margin)
     if relation in ORDERINGS:
-        ends = {ORDERINGS[relation](end, 0) for end in (difference.low, difference.high)}
+        ends = {ORDERINGS[relation](end, 0) for end in (gap.low, gap.high)}
         return "inconclusive" if len(ends) > 1 else "pass" if ends.pop() else "fail"
-    if 0 not in difference:
+    if 0 not in gap:
         return "fail" if relation == "==" else "pass"
     if relation == "!=":
-        return "fail" if difference.low == difference.high else "inconclusive"
-    possible = _difference(*bound.intervals(bound.ranges.__getitem__))
-    extent = possible.high - possible.low
-    extent = (
-        extent
-        if math.isfinite(extent)
-        else max(1, *(abs(side.low + side.high) / 2 for side in sides))
-    )
-    reach = max(difference.high - estimate, estimate - difference.low)
-    return "pass" if math.isfinite(reach) and reach <= extent / 10 else "inconclusive"
+        return "fail" if gap.low == gap.high else "inconclusive"
+    reach = max(gap.high - estimate, estimate - gap.low)
+    is_narrow = math.isfinite(reach) and reach <= _scale(measured, sides) / 10
+    return "pass" if is_narrow else "inconclusive"
 
 
-def _difference(left: Interval, right: Interval) -> Interval:
-    """Subtracts exactly, so that a bound just short of a float does not round onto it."""
+def _scale(measured: Measured, sides: Sequence[Interval]) -> Real:
+    """The size against which an equality's interval counts as narrow or wide.
 
-    def exact(bounds: Interval) -> Interval:
-        return Interval(
-            *(end if abs(end) == math.inf else Fraction(end) for end in (bounds.low, bounds.high))
-        )
+    The range of what is possible would not do alone: a 20-bit number that is 1 in every shot would
+    then pass for 1000.
+    """
 
-    return exact(left) - exact(right)
+    def width(lookup: Callable[[Quantity], Interval | None]) -> Real:
+        gap = difference(measured.bound.intervals(lookup))
+        return gap.high - gap.low
+
+    possible = width(lambda quantity: measured.bound.ranges[quantity].whole)
+    if not math.isfinite(possible):
+        return max(1, *(abs(side.low + side.high) / 2 for side in sides))
+    seen = width(lambda q: ZERO_TO_ONE if q.is_event else measured.estimate(q).seen)
+    return min(possible, max(1, seen, *(abs(side.low) for side in sides if side.low == side.high)))
 
 
 def _factor_that_settles(verdict_with: Callable[[float], Verdict]) -> float | None:

@@ -37,11 +37,13 @@ class Game:
         return tuple(self._turns)
 
     def play(self, move: Move | str) -> Turn:
-        """Make a move such as `h 2,3`, or raise `IllegalMove` and change nothing."""
+        """Make a move such as `h 2,3` or `undo`, or raise `IllegalMove` and change nothing."""
         return self.replay(move, None)
 
     def replay(self, move: Move | str, outcome: int | None) -> Turn:
         """Make a move whose measurement, if `outcome` is given, is known to have read that."""
+        if str(move).strip().lower() == str(UNDO):
+            return self.undo()
         move, board = parse_move(str(move)), self._board
         board.check(move)
         cell, meter = move.cells[0], board.qubits.entangled_cells

@@ -17,6 +17,7 @@ from qspec.diagnostics import SpecError
 from qspec.files import read_text, refuse_newer_format, write_file
 from qspec.minesweeper.game import Game
 from qspec.minesweeper.view import UNDO
+from qspec.outputs import guard_outputs
 from qspec.spec.library import SCHEMAS
 
 FORMAT = 1
@@ -86,6 +87,7 @@ def save(game: Game, path: Path) -> None:
         raise SpecError(
             f"`{path}` is not a saved game, so it is left as it is", help="name another"
         )
+    guard_outputs(path)
     write_file(path, json.dumps(to_json(game)).encode() + b"\n")
 
 

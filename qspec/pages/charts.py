@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from qspec.backends.base import Footprint
 from qspec.expr.intervals import Real
-from qspec.judge.report import CaseResult, ClaimResult, Report, WinRate
+from qspec.judge.report import WORST_FIRST, CaseResult, ClaimResult, Report, WinRate
 
 MOST_QUESTIONS = 36
 MOST_CASES = 24
@@ -53,7 +53,7 @@ def qubits_used(footprints: Sequence[Footprint]) -> list[int]:
 
 
 def cases_shown(report: Report) -> Sequence[CaseResult]:
-    """All of them if they fit, and otherwise those that did not pass come first."""
+    """All of them if they fit, and otherwise the worst come first."""
     if len(report.cases) <= MOST_CASES:
         return report.cases
-    return sorted(report.cases, key=lambda case: case.verdict == "pass")[:MOST_CASES]
+    return sorted(report.cases, key=lambda case: WORST_FIRST.index(case.verdict))[:MOST_CASES]

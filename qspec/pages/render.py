@@ -5,9 +5,10 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from qspec import formatting
 from qspec.diagnostics import plural
 from qspec.judge.report import LOOPHOLES, Report
-from qspec.pages import charts, numbers
+from qspec.pages import charts
 
 
 def report_view(report: Report) -> str:
@@ -44,8 +45,8 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(charts=charts, loopholes=LOOPHOLES)
+    templates.globals.update(charts=charts, loopholes=LOOPHOLES, percents=formatting.percents)
     templates.filters.update(
-        figure=numbers.figure, percent=numbers.percent, along=charts.along, plural=plural
+        figure=formatting.figure, percent=formatting.percent, along=charts.along, plural=plural
     )
     return templates

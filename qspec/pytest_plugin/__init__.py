@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from qspec.suites.assertion import SpecAssertion
 
 SUFFIXES = (".yaml", ".yml")
+_SEARCHED = ("build", "dist", "venv", "*.egg", "CVS", "_darcs", "{arch}")
 SEED = pytest.StashKey[int]()
 SHARES = pytest.StashKey[int]()  # how many tests divide the error budget
 RECORD = pytest.StashKey[dict[str, Any]]()  # what a test found, as plain data
@@ -46,6 +47,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "qspec: a test made from a spec")
+    if config.option.qspec_only:  # pytest passes over such folders for the Python in them
+        passed_over = config.getini("norecursedirs")
+        passed_over[:] = [name for name in passed_over if name not in _SEARCHED]
     seed = getattr(config, "workerinput", {}).get("qspec_seed", config.option.qspec_seed)
     config.stash[SEED] = int.from_bytes(os.urandom(4)) if seed is None else seed
 
@@ -66,7 +70,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_named = parent.config.option.qspec_only and parent.session.isinitpath(file_path)
     if file_path.suffix.lower() not in SUFFIXES and not is_named:
         return None
-    from qspec.suites.discovery import is_spec
+    from qspec.spec.recognition import is_spec
 
     if not (found := is_spec(file_path)) and not is_named:
         return None

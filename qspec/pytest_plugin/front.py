@@ -7,14 +7,15 @@ from typing import Any
 
 import pytest
 
-from qspec.diagnostics import SpecError
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.outputs import guard_outputs
 from qspec.pytest_plugin.nodes import suite_conditions
 from qspec.suites.cases import Conditions
 
 FORMAT = 1
 
 _WORST_FIRST = ("error", "unavailable", "fail", "inconclusive", "pass", "skipped")
-_BLANK = dict.fromkeys(("backend", "shots", "seed", "alpha", "message", "changes"))
+_BLANK = dict.fromkeys(("backend", "shots", "seed", "alpha", "message", "changes", "warnings"))
 
 
 class Suite:
@@ -29,6 +30,8 @@ class Suite:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         try:
+            report = getattr(session.config.option, "xmlpath", None)
+            guard_outputs(report and Path(report))
             self.conditions = suite_conditions(session.config)
         except SpecError as error:
             self.refusal = error
@@ -58,6 +61,13 @@ class Suite:
             found if self.status == pytest.ExitCode.OK or stopped_by_a_test else {*found, "error"}
         )
 
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        if self.outcomes != {"skipped"}:
+            return []
+        remedy = "the reason is beside each test; a spec needs claims under `expect`"
+        return [Diagnostic("every test was skipped, so nothing was checked", help=remedy)]
+
     def to_json(self) -> dict[str, Any]:
         """The object that `schemas/test.schema.json` describes."""
         return {
@@ -66,6 +76,7 @@ class Suite:
             "alpha": self.conditions and self.conditions.alpha,
             "outcome": min(self.outcomes, key=_WORST_FIRST.index, default="skipped"),
             "tests": sorted(self._tests, key=lambda test: test["test"]),
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
 

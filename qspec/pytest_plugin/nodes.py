@@ -17,13 +17,14 @@ from qspec.backends.noise import Noise
 from qspec.compiler.kinds import compile_variant
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import BackendError, QspecError, SpecError
+from qspec.formatting import printable
 from qspec.judge.report import Report
 from qspec.pytest_plugin import RECORD, SEED, SHARES
 from qspec.runner import DEFAULT_ALPHA, Run, check_sampling
 from qspec.spec.model import Spec
 from qspec.suites.assertion import SpecAssertion
 from qspec.suites.cases import DEFAULTS, Conditions, runs_on_any, variants_to_test
-from qspec.suites.evidence import explain, printable, repeat_command
+from qspec.suites.evidence import explain, repeat_command
 from qspec.suites.mutation import Mutation, check_mutable
 
 _NO_CLAIMS = "nothing to check: there are no claims; add some under `expect`"
@@ -125,6 +126,7 @@ class SpecTest(pytest.Item):
         self.record.update(
             backend=report.backend, shots=report.shots, seed=report.seed, alpha=report.alpha
         )
+        self.record["warnings"] = [warning.to_json() for warning in report.warnings]
         self.user_properties += [(f"qspec_{key}", self.record[key]) for key in ("backend", "seed")]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 from qspec.diagnostics import plural
+from qspec.formatting import printable
 from qspec.pytest_plugin import SEED
 
 _FATES = {
@@ -27,12 +28,19 @@ def write_summary(terminal: pytest.TerminalReporter, reports: Sequence[Any]) -> 
         fates = Counter(change["fate"] for change in changes)
         counts = [f"{fates[fate]:,} {words}" for fate, words in _FATES.items() if fates[fate]]
         terminal.line(f"{plural(len(changes), 'change')}: {', '.join(counts)}", bold=True)
+    warnings = (found for record in records for found in record.get("warnings", ()))
+    for line in dict.fromkeys(map(_warning, warnings)):
+        terminal.line(printable(line), yellow=True)
     ran = Counter(record["backend"] for record in records if "backend" in record)
     parts = [", ".join(f"{count:,} on {backend}" for backend, count in sorted(ran.items()))]
     if any(record.get("shots") for record in records):
         parts.append(f"seed {terminal.config.stash[SEED]}")
     if any(parts):
         terminal.line(f"qspec: {'; '.join(filter(None, parts))}")
+
+
+def _warning(found: dict[str, Any]) -> str:
+    return "{file}:{line}:{column}: warning: {message}\n  help: {help}".format_map(found)
 
 
 def _write_survivors(terminal: pytest.TerminalReporter, reports: Sequence[Any]) -> None:

@@ -5,12 +5,15 @@ from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral, Real
 
+import numpy as np
+
 from qspec.diagnostics import Problems, Source, SpecError, located
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.numbers import parse_number, tidy
 from qspec.expr.parser import parse_expression
 from qspec.expr.scope import BUILTIN_SCOPE
-from qspec.expr.values import Bits, PiMultiple, Value, as_bits, describe, real
+from qspec.expr.values import NUMBER_TYPES, Bits, PiMultiple, Value, as_bits, describe, real
+from qspec.formatting import shortened
 from qspec.spec.model import Param
 from qspec.spec.nodes import Entries, Items, Text, parse_yaml
 
@@ -45,13 +48,15 @@ def type_of(data: Text | Items) -> str:
 
 def param_value(param: Param, given: object) -> Value:
     """A param's value from YAML data, from the text of `--set`, or from a Python value."""
+    if isinstance(given, np.ndarray | np.generic):
+        given = given.tolist()
     if isinstance(given, str) and param.type == "list":
         given = _as_list(given if isinstance(given, Text) else _argument(param, given))
     with located(getattr(given, "span", None)):
         value = _convert(param.type, given)
         if value is None:
             raise SpecError(
-                f"`{param.name}` takes {_EXPECTED[param.type]}, not `{given}`",
+                f"`{param.name}` takes {_EXPECTED[param.type]}, not `{shortened(str(given), 60)}`",
                 help=f"its type is `{param.type}`; `type:` in its definition can change that",
             )
     return value.translate(dict.fromkeys(map(ord, param.ignore))) if param.type == "text" else value
@@ -108,8 +113,21 @@ def _convert(kind: str, given: object) -> Value:
         case "list", Items():
             return _items(given)
         case "list", list() | tuple() | range():
-            return tuple(_convert("list", v) if isinstance(v, list | tuple) else v for v in given)
+            return tuple(map(_python_item, given))
     return None
+
+
+def _python_item(item: object) -> Value:
+    if isinstance(item, np.ndarray | np.generic):
+        item = item.tolist()
+    if isinstance(item, list | tuple | range):
+        return _convert("list", item)
+    if item is None or isinstance(item, bool | str | Bits) or type(item) in NUMBER_TYPES:
+        return item
+    raise SpecError(
+        f"a list holds only numbers, text and lists, not a {type(item).__name__}",
+        help="convert its items first",
+    )
 
 
 def _items(items: Items) -> Value:

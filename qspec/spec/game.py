@@ -55,7 +55,7 @@ def check_game(checker: NameChecker, game: model.Game) -> None:
         for name in binding.names
     ]
     bits = [register.name for register in spec.registers.values() if not register.holds_qubits]
-    checker.distinct([*checker.constant_names(), *asked, *bits, *checker.measured(game.shared)])
+    checker.declare([*checker.constant_names(), *asked, *bits, *checker.measured(game.shared)])
     shared_bits = {*bits, *checker.maybe_measured(game.shared)}
     early = constants.barring(
         asked, "`shared` runs before `{}` is known", "move this step into a strategy"
@@ -70,14 +70,14 @@ def check_game(checker: NameChecker, game: model.Game) -> None:
     )
     checker.expressions(unanswered.adding(questions), game.weight)
     checker.expressions(constants.adding(asked), game.win)
-    in_claims = {*asked, *shared_bits, "win", "classical_value"}
+    in_claims = {*asked, *shared_bits, "win"}
     for player in game.players:
         own = _check_player(checker, game, player, constants)
         in_claims |= {f"{player.name}.{name}" for name in own}
         for name in own:
             reach = f"`{name}` belongs to a player", f"write `{player.name}.{name}`"
             constants = constants.barring([name], *reach)
-    checker.claims(constants.adding(in_claims))
+    checker.claims(constants.adding(in_claims), ["classical_value"])
 
 
 def _check_player(
@@ -109,7 +109,7 @@ def _check_player(
         return set()
     steps = player.strategy.steps
     asked = [Text.at(name, player.question.span) for name in player.question.names]
-    checker.distinct([*checker.constant_names(), *asked, *checker.measured(steps)])
+    checker.declare([*checker.constant_names(), *asked, *checker.measured(steps)])
     own = {r.name for r in owned if not r.holds_qubits} | checker.maybe_measured(steps)
     view = replace(view.adding(own), qubits=frozenset(r.name for r in owned if r.holds_qubits))
     checker.steps(steps, view)

@@ -61,8 +61,9 @@ def load_source(source: Source, find_parent: ParentFinder = parent_on_disk) -> S
         spec = reader.spec(read(reader), sources)
         _refuse_stray_moves(spec, problems)
         if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
-            check(NameChecker(spec, problems), spec.body)
-            return replace(spec, problems=tuple(problems))
+            checker = NameChecker(spec, problems)
+            check(checker, spec.body)
+            return replace(spec, problems=tuple(problems), warnings=tuple(checker.warnings))
     raise SpecError.of(problems)
 
 

@@ -78,7 +78,7 @@ def read_level(reader: Reader) -> Minesweeper:
 def check_level(checker: NameChecker, level: Minesweeper) -> None:
     view = checker.constants()
     checker.expressions(view, *(group.state for group in level.groups or ()))
-    checker.claims(view.adding([*PER_SHOT_NAMES, *AVERAGED_NAMES]))
+    checker.claims(view, [*PER_SHOT_NAMES, *AVERAGED_NAMES])
 
 
 def _cells(node: Text | Items, reader: Reader) -> tuple[WrittenCell, ...]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Data: TypeAlias = Text | Items
 
+VERBS = ("measure", "reset", "barrier")
+
 
 @dataclass(frozen=True)
 class For:
@@ -196,13 +198,14 @@ class Spec:
     body: Body
     sources: tuple[Source, ...]  # the spec's own file, then those that it extends
     problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
+    warnings: tuple[Diagnostic, ...] = ()
 
     def verb(self, step: Apply) -> str:
-        """What a step does: `measure`, `reset`, `apply` or `unknown`. Authors' names come first."""
+        """What a step does: one of `VERBS`, `apply` or `unknown`. Authors' names come first."""
         name = step.head.name
         if name in self.unitaries or name in self.oracles or name.lower() in GATES:
             return "apply"
-        return name.lower() if name.lower() in ("measure", "reset") else "unknown"
+        return name.lower() if name.lower() in VERBS else "unknown"
 
     def __repr__(self) -> str:
         return f"<{self.kind} spec {self.title!r}>"

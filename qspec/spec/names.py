@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from qspec.diagnostics import Problems, suggest
 from qspec.expr.builtins import BUILTINS
 from qspec.expr.scope import unknown_name
-from qspec.expr.syntax import Apply, Binding, Expr, Operand, Prepare, free_names
+from qspec.expr.syntax import Apply, Binding, Expr, Name, Operand, Prepare, free_names
 from qspec.gates import GATES
 from qspec.spec import model
 from qspec.spec.nodes import Text
@@ -40,6 +40,8 @@ class NameChecker:
     def __init__(self, spec: model.Spec, problems: Problems) -> None:
         self.spec = spec
         self.problems = problems
+        self.warnings = Problems()
+        self._declared: dict[str, Text] = {}  # every name that the author gave a value
 
     def constants(self) -> View:
         """Check the parts that all kinds share. Returns what every expression may read."""
@@ -50,10 +52,8 @@ class NameChecker:
             self.expressions(view, param.min, param.max)
         for case in spec.cases:
             self._case(case, view.adding(d.name for d in spec.definitions))
-        self.distinct(self.constant_names())
-        self.distinct(
-            [*(u.name for u in spec.unitaries.values()), *(o.name for o in spec.oracles.values())]
-        )
+        self.declare(self.constant_names())
+        self._require_distinct(o.name for o in (*spec.unitaries.values(), *spec.oracles.values()))
         view = self.definitions(spec.definitions, view)
         self.expressions(view, *spec.assumptions, *(r.size for r in spec.registers.values()))
         outside = view.barring(
@@ -87,11 +87,25 @@ class NameChecker:
             view = view.adding([definition.name])
         return view
 
-    def claims(self, view: View) -> None:
-        view = view.adding([*ESTIMATORS, *self.spec.oracles])
+    def claims(self, view: View, built_in: Iterable[str] = ()) -> None:
+        """`built_in` are the names that this kind of spec adds, unless the author takes them."""
+        built_in = {*built_in, *ESTIMATORS}
+        view = view.adding([*built_in, *self.spec.oracles])
         for part in (self.spec.expectations, *(case.expectations for case in self.spec.cases)):
             for claim in part.all:
                 self.expressions(view, *claim.expressions)
+                for used in (name for side in claim.expressions for name in free_names(side)):
+                    if used.name in built_in or used.name in BUILTINS:
+                        self._warn_if_shadowed(used)
+
+    def _warn_if_shadowed(self, used: Name) -> None:
+        own = self._declared.get(used.name)
+        if own and own.span.source != used.span.source:
+            self.warnings.add(
+                f"this `{own}` takes the place of the built-in in the claim at {used.span}",
+                own.span,
+                "rename it, unless that claim is meant to use it",
+            )
 
     def bindings(self, bindings: Iterable[Binding], view: View) -> View:
         for binding in bindings:
@@ -109,7 +123,12 @@ class NameChecker:
                 with self.problems.collecting(found.span):
                     raise unknown_name(found.name, sorted(view.names), view.advice)
 
-    def distinct(self, names: Iterable[Text]) -> None:
+    def declare(self, names: Sequence[Text]) -> None:
+        """Note names that are all in reach at once, and so must differ."""
+        self._require_distinct(names)
+        self._declared |= {str(name): name for name in names}
+
+    def _require_distinct(self, names: Iterable[Text]) -> None:
         first: dict[str, Text] = {}
         for name in names:
             if (other := first.setdefault(name, name)) is not name:
@@ -157,14 +176,7 @@ class NameChecker:
                 self.problems.add(f"unknown modifier `{modifier.name}`", modifier.span, remedy)
         verb = self.spec.verb(step)
         if verb == "unknown":
-            known = [
-                *self.spec.unitaries,
-                *self.spec.oracles,
-                "measure",
-                "reset",
-                "prepare",
-                *GATES,
-            ]
+            known = [*self.spec.unitaries, *self.spec.oracles, *model.VERBS, "prepare", *GATES]
             remedy = _OTHER_SPELLINGS.get(step.head.name.lower()) or suggest(
                 step.head.name, known, "use a standard gate, or define it under `unitaries`"
             )
@@ -213,7 +225,7 @@ _OTHER_SPELLINGS = {
     "toffoli": "did you mean `ccx`?",
     "hadamard": "did you mean `h`?",
     "not": "did you mean `x`?",
-    "ccz": "write `ctrl @ cz`",
     "mcx": "write `ctrl @ x controls, target`",
-    "barrier": "a spec needs no barriers: remove this step",
+    "delay": "a spec has no timing: write `barrier` to keep steps apart",
+    "global_phase": "no outcome depends on one; under a control, write `p` on that control",
 }

@@ -47,7 +47,7 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
     drawn = [Text.at(name, binding.span) for binding in puzzle.draw for name in binding.names]
     outputs = [output.name for output in puzzle.outputs]
     per_shot = [*drawn, *bits, *checker.measured(puzzle.program), *outputs]
-    checker.distinct([*checker.constant_names(), *per_shot])
+    checker.declare([*checker.constant_names(), *per_shot])
     view = view.adding([*bits, *checker.maybe_measured(puzzle.program)])
     qubits = frozenset(spec.registers.keys() - bits)
     in_steps = view.barring(
@@ -56,7 +56,7 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
         "write its expression here, or name it in `let` as a function",
     )
     checker.steps(puzzle.program, replace(in_steps, qubits=qubits))
-    checker.claims(checker.definitions(puzzle.outputs, view).adding(for_claims))
+    checker.claims(checker.definitions(puzzle.outputs, view), for_claims)
     showable = [*per_shot, *checker.maybe_measured(puzzle.program)]
     for name in puzzle.show or ():
         if name not in showable or any(

@@ -47,6 +47,18 @@ _MISTAKEN_FOR = {
     "crz": "crx",
     "cp": "crx",
     "cphase": "crx",
+    "cu1": "crx",
+    "cs": "csdg",
+    "csdg": "cs",
+    "csx": "cx",
+    "ccz": "ccx",
+    "iswap": "swap",
+    "dcx": "cx",
+    "ecr": "cx",
+    "rxx": "rzz",
+    "ryy": "rxx",
+    "rzz": "rxx",
+    "rzx": "rzz",
 }
 
 Edit: TypeAlias = tuple[str, Steps]  # what is done, and the steps that take the step's place
@@ -155,6 +167,8 @@ def _edits(spec: Spec, step: Step) -> Iterator[Edit]:
             yield "never repeat", (replace(step, at_most=Literal(span, 1)),)
         case model.Match():
             pass  # the steps of its arms are changed one by one
+        case Apply() if spec.verb(step) == "barrier":
+            pass  # no outcome depends on it without noise
         case _:
             yield f"drop `{_brief(span.text)}`", ()
     if isinstance(step, Apply) and spec.verb(step) == "measure":

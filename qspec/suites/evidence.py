@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from qspec.diagnostics import plural
-from qspec.expr.intervals import Real
 from qspec.expr.values import show
+from qspec.formatting import figure, printable
 from qspec.judge.report import CaseResult, ClaimResult, Report
 
 _MOST_SHOWN = 6
@@ -44,19 +44,13 @@ def rests_on_chance(report: Report) -> bool:
     return bool(report.shots) or any(claim.interval for claim in report.claims)
 
 
-def printable(text: str) -> str:
-    """Without the control characters that could drive a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-
-
 def _claim(claim: ClaimResult) -> str:
     lines = [f"{claim.span}: {_HEADLINES[claim.verdict]}: {claim.claim}", claim.span.excerpt()]
-    if claim.value is not None:
-        bounds = claim.interval
-        certainty = f"interval {bounds[0]:.6g} to {bounds[1]:.6g}" if bounds else "exact"
-        lines.append(f"  left:  {_figure(claim.value)} ({certainty})")
-    if claim.expected is not None:
-        lines.append(f"  right: {_figure(claim.expected)}")
+    value, bounds, expected = claim.spelt(6 if claim.interval else 12)
+    if value:
+        lines.append(f"  left:  {value} ({'interval ' * bool(claim.interval)}{bounds})")
+    if expected:
+        lines.append(f"  right: {expected}")
     if claim.note:
         lines.append(f"  {claim.note}")
     return "\n".join(lines)
@@ -68,16 +62,12 @@ def _outcomes(report: Report, case: CaseResult) -> Iterator[str]:
     if case.params:
         yield "params: " + ", ".join(f"{name}={value[:60]}" for name, value in case.params.items())
     for loss in case.game.losses[:_MOST_SHOWN] if case.game else ():
-        yield f"lost on {loss.questions} with {loss.answers}, in {loss.share:.4g} of those rounds"
+        rounds = f"in {figure(loss.share, 4)} of those rounds"
+        yield f"lost on {loss.questions} with {loss.answers}, {rounds}"
     for histogram in case.histograms:
         commonest = sorted(histogram.shares.items(), key=lambda pair: -pair[1])
-        shares = [f"{value[:64]} ({share:.4g})" for value, share in commonest[:_MOST_SHOWN]]
+        shares = [f"{value[:64]} ({figure(share, 4)})" for value, share in commonest[:_MOST_SHOWN]]
         yield f"{histogram.name}: {', '.join(shares)}" + ", ..." * (len(commonest) > _MOST_SHOWN)
-
-
-def _figure(value: Real) -> str:
-    """With digits enough to show any difference that fails a claim on `exact`."""
-    return show(value) if isinstance(value, int | Fraction) else f"{value:.12g}"
 
 
 def _spelt(value: object) -> str:

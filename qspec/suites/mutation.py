@@ -12,11 +12,12 @@ from qspec.compiler.plan import Plan
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import Span, SpecError
 from qspec.expr.parser import parse_claim
+from qspec.formatting import printable
 from qspec.judge.report import Report
 from qspec.spec.model import Expectations, Spec
 from qspec.suites.cases import Conditions, variants_to_test
 from qspec.suites.changes import Change, Site, sites
-from qspec.suites.evidence import printable, rests_on_chance
+from qspec.suites.evidence import rests_on_chance
 from qspec.suites.witness import witness
 
 Fate = Literal["caught", "rejected", "equivalent", "undecided", "unreached", "missed"]

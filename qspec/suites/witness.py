@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from qspec.expr.values import literal
+from qspec.formatting import figures
 from qspec.judge.report import CircuitResult, Report
 from qspec.suites.shifts import Shift, columns_of, outcome_shifts, paired
 
@@ -25,9 +27,9 @@ def witness(before: Report, after: Report, alpha: float) -> Witness | None:
         shifts = list(_shifts(old, new))
         tested = sum(shift.family for shift in shifts) * len(pairs)
         if found := next((shift for shift in shifts if shift.p_value * tested < alpha), None):
-            given = "" if old.label == "main" else f", given={_condition(old.label)}"
-            event = f"P({found.event}{given})"
-            moved = f"moves from {found.before:.6g} to {found.after:.6g}{where}"
+            given = " and ".join(f"{name} == {literal(v)}" for name, v in old.choices.items())
+            event = f"P({found.event}, given={given})" if given else f"P({found.event})"
+            moved = f"moves from {' to '.join(figures(found.before, found.after))}{where}"
             claim = None if before.shots else f"{event} == {_spelt(found.before)}"
             return Witness(f"{event} {moved}", claim)
     return None
@@ -40,15 +42,6 @@ def _shifts(old: CircuitResult, new: CircuitResult) -> Iterator[Shift]:
     views: list[Mapping[str, range]] = [{name: columns[name]} for name in columns]
     for view in [*views, columns] if len(views) > 1 else views:
         yield from outcome_shifts(table, view)
-
-
-def _condition(label: str) -> str:
-    """`a=1, x=[0, 1]` as `a == 1 and x == [0, 1]`."""
-    first, *rest = label.split("=")
-    for part in rest[:-1]:
-        value, _, name = part.rpartition(", ")
-        first += f" == {value} and {name}"
-    return f"{first} == {rest[-1]}" if rest else label
 
 
 def _spelt(probability: float) -> str:

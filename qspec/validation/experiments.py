@@ -11,6 +11,7 @@ from qspec import limits
 from qspec.backends.base import Progress
 from qspec.backends.counts import Counts
 from qspec.compiler.kinds import compile_variant
+from qspec.compiler.passes import allowed_rewrites
 from qspec.compiler.plan import Plan, Trial
 from qspec.compiler.variants import Variant, select
 from qspec.diagnostics import LimitError, SpecError
@@ -30,10 +31,14 @@ class Experiment:
     """One circuit for each value of the draws, all of the same weight."""
 
     example: str  # one of the inputs
-    trials: Sequence[Trial]
     places: Sequence[int]  # of each trial's circuit, among all that are to run
     accept: Name
     false_accept: float
+    plan: Plan
+
+    @property
+    def trials(self) -> Sequence[Trial]:
+        return self.plan.trials
 
     def accepted(self, counts: Sequence[Counts] | Mapping[int, Counts]) -> float:
         """The shots that show `accept`. For probabilities, their sum over the trials."""
@@ -48,7 +53,15 @@ class Experiment:
 class Experiments:
     """Compiles inputs, and gathers their distinct circuits in an order that the inputs fix."""
 
-    def __init__(self, spec: Spec, params: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        params: Mapping[str, object],
+        *,
+        optimize: bool = True,
+        is_noiseless: bool = True,
+    ) -> None:
+        self.optimize, self._is_noiseless = optimize, is_noiseless
         if not isinstance(spec.body, Validator):
             raise SpecError(
                 f"this spec is a {spec.kind}, which judges no inputs",
@@ -81,7 +94,10 @@ class Experiments:
         self._require_workable(inputs)
         found: dict[str, Experiment | SpecError] = {}
         by_key: dict[Hashable, Experiment | SpecError] = {}
-        for key, members in group_inputs(self.spec, self.validator, self.params, inputs):
+        rewrites = allowed_rewrites(
+            optimize=self.optimize, is_game=False, is_noiseless=self._is_noiseless
+        )
+        for key, members in group_inputs(self.spec, self.validator, self.params, inputs, rewrites):
             shared = None if key is None else by_key.get(key)
             if key is not None and shared is None:
                 shared = by_key[key] = self._attempt(members[0])
@@ -100,12 +116,12 @@ class Experiments:
         return found
 
     def compile(self, text: str) -> Experiment:
-        plan, false_accept = self._plan(text, optimize=True)
-        places = self._place([trial.circuit for trial in plan.trials])
+        plan, false_accept = self._plan(text)
+        places = self._place(plan.circuits(is_noiseless=self._is_noiseless))
         read = [plan.constants.find(name)[0] for name in self._read_by_accept]
         scoring = repr((read, [trial.choices for trial in plan.trials]))
         accept = Name(self.spec.kind.span, "accept")
-        experiment = Experiment(text, plan.trials, places, accept, false_accept)
+        experiment = Experiment(text, places, accept, false_accept, plan)
         return self._known.setdefault((places, scoring, false_accept), experiment)
 
     def _require_workable(self, inputs: Iterable[str]) -> None:
@@ -114,15 +130,15 @@ class Experiments:
         default = self.spec.params[self.validator.input].default
         for text in (default, *islice(inputs, _INPUTS_TRIED)):
             try:
-                self._plan(text, optimize=False)
+                self._plan(text)
                 return
             except SpecError as error:
                 errors.append(error)
         raise errors[0]
 
-    def _plan(self, text: object, *, optimize: bool) -> tuple[Plan, float]:
+    def _plan(self, text: object) -> tuple[Plan, float]:
         variant = Variant({**self.params, self.validator.input: text})
-        plan = compile_variant(self.spec, variant, optimize=optimize)
+        plan = compile_variant(self.spec, variant, optimize=self.optimize)
         bound = self.validator.false_accept
         false_accept = Evaluator().evaluate_as(to_float, bound, plan.constants)
         if not 0 <= false_accept < 1:

@@ -55,7 +55,11 @@ class Group(NamedTuple):
 
 
 def group_inputs(
-    spec: Spec, validator: Validator, settings: Mapping[str, object], inputs: Iterable[str]
+    spec: Spec,
+    validator: Validator,
+    settings: Mapping[str, object],
+    inputs: Iterable[str],
+    rewrites: ir.Rewrites,
 ) -> Iterator[Group]:
     """Partition distinct inputs, from which the `ignore` characters are already gone."""
     by_length = defaultdict(list)
@@ -69,7 +73,7 @@ def group_inputs(
     while waiting:
         texts = waiting.pop()
         try:
-            shape, values = _trace(spec, validator, settings, texts)
+            shape, values = _trace(spec, validator, settings, texts, rewrites)
         except Diverges as split:
             waiting += _partition(texts, split.parts)
         except (SpecError, RecursionError):
@@ -93,7 +97,11 @@ def names_read_by_accept(spec: Spec, validator: Validator) -> list[str]:
 
 
 def _trace(
-    spec: Spec, validator: Validator, settings: Mapping[str, object], texts: Sequence[str]
+    spec: Spec,
+    validator: Validator,
+    settings: Mapping[str, object],
+    texts: Sequence[str],
+    rewrites: ir.Rewrites,
 ) -> tuple[Hashable, list[Value]]:
     """What the inputs' experiments have in common, and the values in which they may differ."""
     problems, batch = Problems(), BatchEvaluator(len(texts))
@@ -116,20 +124,24 @@ def _trace(
         ops = lowering.program(validator.program, constants.child(drawn))
         problems.raise_any()
         values += [batch.each(repr, value) for value in drawn.values()]
-        shapes.append((memory.as_registers(), _without_angles(ops, values)))
+        shapes.append((memory.as_registers(), _without_angles(ops, values, rewrites)))
     return (layout.qubit_registers, *shapes), values
 
 
-def _without_angles(ops: Sequence[ir.Op], angles: list[Value]) -> tuple[ir.Op, ...]:
+def _without_angles(
+    ops: Sequence[ir.Op], angles: list[Value], rewrites: ir.Rewrites
+) -> tuple[ir.Op, ...]:
     """The operations with their rotations merged, and their angles moved to a list."""
     bare = []
-    for op in merge_rotations(ops):
+    for op in merge_rotations(ops, rewrites):
         if isinstance(op, ir.Gate):
             held: Sequence[object] = op.angles
             angles += [angle.per_input() if isinstance(angle, Angles) else angle for angle in held]
             op = replace(op, angles=())
         elif isinstance(op, ir.If):
-            then, otherwise = (_without_angles(arm, angles) for arm in (op.then, op.otherwise))
+            then, otherwise = (
+                _without_angles(arm, angles, rewrites) for arm in (op.then, op.otherwise)
+            )
             op = replace(op, then=then, otherwise=otherwise)
         bare.append(op)
     return tuple(bare)
@@ -177,8 +189,8 @@ class _BatchOperations(Operations):
         targets: Sequence[Picked],
         scope: Scope,
         lower_body: BodyLowerer,
-    ) -> list[ir.Reversible]:
-        def lower_with(arguments: Iterable[Value]) -> list[ir.Reversible]:
+    ) -> list[ir.Modifiable]:
+        def lower_with(arguments: Iterable[Value]) -> list[ir.Modifiable]:
             head = replace(step.head, arguments=tuple(Literal(step.span, v) for v in arguments))
             return Operations.lower(
                 self, replace(step, head=head), operands, targets, scope, lower_body

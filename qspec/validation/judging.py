@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from qspec.backends.base import Execution
 from qspec.backends.counts import Counts
 from qspec.backends.noise import Noise
+from qspec.backends.registry import is_device
+from qspec.runner import merge_notes, warnings_of
 from qspec.validation import decisions
 from qspec.validation.experiments import Experiment
 from qspec.validation.report import Reference, Result, Validation
@@ -34,6 +36,7 @@ def judge(
         for entry, test in zip(workload.entries, workload.tests, strict=True)
     )
     sources = [execution.provenance for execution in executions if execution.provenance]
+    plans = [experiment.plan for experiment in workload.experiments]
     return Validation(
         title=workload.spec.title,
         backend=backend,
@@ -46,6 +49,8 @@ def judge(
         reference=reference,
         results=results,
         jobs=tuple({job: None for source in sources for job in source.jobs}),
+        notes=merge_notes(plans[:64], is_device(backend)),
+        warnings=warnings_of(plans, ()),
     )
 
 

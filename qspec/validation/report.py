@@ -44,6 +44,7 @@ class Validation:
     reference: Reference | None
     results: tuple[Result, ...]  # in the order of the inputs
     jobs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what the compiler did that bears on the verdicts
     warnings: tuple[Diagnostic, ...] = ()  # signs that the spec is wrong
 
     @property
@@ -76,6 +77,8 @@ class Validation:
             "reference": reference,
             "verdict": self.verdict,
             "totals": self.totals,
+            "notes": list(self.notes),
+            "warnings": [warning.to_json() for warning in self.warnings],
             "results": [result._asdict() for result in self.results],
         }
 

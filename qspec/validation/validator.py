@@ -80,14 +80,16 @@ class ValidationRun:
         noise: Noise | str | None,
         progress: Progress,
         device: DeviceOptions | None = None,
+        optimize: bool = True,
     ) -> ValidationRun:
         check_sampling(shots, alpha)
-        experiments = Experiments(spec, params)
+        is_noisy = noise is not None or registry.is_device(backend)
+        experiments = Experiments(spec, params, optimize=optimize, is_noiseless=not is_noisy)
         workload = Workload.gather(
             experiments,
             entries,
             alpha=alpha,
-            is_noisy=noise is not None or registry.is_device(backend),
+            is_noisy=is_noisy,
             progress=lambda done: progress(done * _COMPILING_SHARE),
         )
         chosen = registry.choose(backend, experiments.circuits, noise=noise, device=device)
@@ -137,4 +139,4 @@ class ValidationRun:
             shots=self.shots,
             seed=self.seed,
         )
-        return replace(validation, warnings=self.warnings)
+        return replace(validation, warnings=(*validation.warnings, *self.warnings))

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from qspec.diagnostics import SpecError
 from qspec.minesweeper import Game, IllegalMove, Turn
 from qspec.minesweeper.cases import case_text
-from qspec.minesweeper.view import UNDO
 from qspec.web import limits
 from qspec.web.replies import Json
 from qspec.web.shelf import BUNDLED
@@ -29,10 +28,7 @@ class Table:
     def play(self, move: str) -> None:
         if len(self.game.turns) >= limits.GAME_MOVES:
             raise IllegalMove(f"a game in the studio has at most {limits.GAME_MOVES:,} moves")
-        if move == str(UNDO):
-            self.game.undo()
-        else:
-            self.game.play(move)
+        self.game.play(move)
 
     def heading(self) -> Json:
         level = self.game.level

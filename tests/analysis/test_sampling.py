@@ -37,7 +37,7 @@ def test_a_wrong_strategy_is_caught():
 def test_the_interval_counts_draws_and_not_shots(backend, shots):
     spec = qspec.loads(crowd(expect="P(a[0] == 0) == 1"))
     (claim,) = qspec.run(spec, backend=backend, shots=shots, seed=1, draws=40, alpha=0.01).claims
-    assert claim.interval[0] == pytest.approx(0.005 ** (1 / 40))
+    assert claim.interval[0] == pytest.approx((0.01 / 4) ** (1 / 40))
     assert claim.verdict == "inconclusive"
     assert "draws would settle it" in claim.note
 

@@ -57,7 +57,7 @@ _DEFINITIONS = {
 _CONDITIONS = ["c[0]", "not c[1]", "c[0] xor c[1]", "c[0] and c[1]", 'c != "10"', "parity(c) == 0"]
 
 
-def random_puzzle(seed, *, clifford, feedback, conditions=_CONDITIONS):
+def random_puzzle(seed, *, clifford, feedback):
     rng = random.Random(seed)
 
     def on_qubits(template):
@@ -76,18 +76,15 @@ def random_puzzle(seed, *, clifford, feedback, conditions=_CONDITIONS):
         return on_qubits(how) + f" -> c[{rng.randrange(2)}]"
 
     def dynamic():
-        condition, paulis = rng.choice(conditions), ["x {0}", "y {0}", "z {0}"]
+        condition, paulis = rng.choice(_CONDITIONS), ["x {0}", "y {0}", "z {0}"]
         choices = [
             measure(),
             on_qubits("reset {0}"),
             {"if": condition, "then": gates(2, paulis), "else": gates(1, paulis)},
             {"if": condition, "then": [*gates(2), measure()], "else": gates(1)},
             {"repeat": [*gates(2), measure()], "until": condition, "at_most": 3},
+            {"match": "c", "with": {"00": gates(1), "11": gates(2)}, "else": gates(1)},
         ]
-        if conditions is _CONDITIONS:
-            choices.append(
-                {"match": "c", "with": {"00": gates(1), "11": gates(2)}, "else": gates(1)}
-            )
         return rng.choice(choices)
 
     kets = ["(|01> - i * |10>) / sqrt(2)", "|+1>"] + (

@@ -65,12 +65,9 @@ def test_qpy(seed, tmp_path):
         assert_sampled_from(on_aer(qpy.load(file)[0], entry), distribution(spec))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(8))
 def test_qasm3(seed, tmp_path):
-    # Qiskit's importer reads only conditions on one bit.
-    spec = random_puzzle(
-        seed, clifford=False, feedback=bool(seed % 2), conditions=["c[0]", "not c[1]"]
-    )
+    spec = random_puzzle(seed, clifford=False, feedback=bool(seed % 4))
     (entry,) = exported(spec, "qasm3", tmp_path)
     assert_sampled_from(on_aer(qasm3.load(tmp_path / entry["file"]), entry), distribution(spec))
 

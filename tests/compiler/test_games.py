@@ -72,7 +72,7 @@ def test_after_the_barrier_no_operation_spans_two_players(name):
     preparations = set()
     for trial in qspec.compile(name).trials:
         ops, parties = trial.circuit.ops, trial.circuit.parties
-        barrier = ops.index(ir.Barrier())
+        barrier = ops.index(ir.Parting())
         preparations.add(ops[:barrier])
         assert all(
             any(set(ir.qubits_of(op)) <= set(party) for party in parties) for op in ops[barrier:]

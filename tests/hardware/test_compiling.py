@@ -9,17 +9,17 @@ from qiskit.quantum_info import Statevector, random_clifford, random_unitary
 
 import qspec
 from qspec.backends import registry
-from qspec.backends.base import DeviceOptions
 from qspec.backends.counts import Counts
 from qspec.backends.devices import rules
 from qspec.backends.devices.feedback import flattened
 from qspec.backends.exact import probabilities
 from qspec.ir import If, walk
+from qspec.spec.library import BUNDLED_SPECS
 
 
 def compiled_for(device, spec, **options):
-    circuits = [trial.circuit for trial in qspec.compile(spec).trials]
-    backend = registry.choose(device, circuits, device=DeviceOptions(**options))
+    circuits = qspec.compile(spec, **options).circuits()
+    backend = registry.choose(device, circuits)
     return circuits, backend.compile(circuits)
 
 
@@ -55,7 +55,7 @@ def assert_a_sound_game(circuits, compiled):
     for circuit, one in zip(circuits, compiled, strict=True):
         assert_same(distribution(one), probabilities(circuit).as_text())
         steps = [(step.name, on, step.params) for step, on in steps_of(one.native)]
-        parting = [name for name, *_ in steps].index("barrier")
+        parting = [step.label for step in one.native.data].index(rules.PARTING)
         preparations.add(str(steps[:parting]))
         assert all(len({owner[qubit] for qubit in on}) == 1 for _, on, _ in steps[parting + 1 :])
     assert len(preparations) == 1
@@ -69,8 +69,14 @@ def test_the_magic_square_takes_six_gates(spec, device):
     assert max(one.footprint.two_qubit_gates for one in compiled) <= 6
 
 
-def test_without_optimising_the_spec_s_own_state_is_prepared():
-    circuits, compiled = compiled_for("fake_brisbane", "magic_square", optimize=False)
+def test_without_optimising_a_game_is_still_a_game():
+    assert_a_sound_game(*compiled_for("fake_brisbane", "magic_square", optimize=False))
+
+
+def test_behind_a_barrier_the_spec_s_own_state_is_prepared():
+    text = (BUNDLED_SPECS / "magic_square.yaml").read_text()
+    spec = qspec.loads(text.replace("\n\nstrategy:", "\n  - barrier\n\nstrategy:"))
+    circuits, compiled = compiled_for("fake_brisbane", spec)
     assert_a_sound_game(circuits, compiled)
     assert {one.footprint.two_qubit_gates for one in compiled} == {7}
 
@@ -184,7 +190,7 @@ def test_nested_feedback_is_flattened():
 def game_round(preparation="h", after=None):
     circuit = QuantumCircuit(2, 1)
     getattr(circuit, preparation)(0)
-    circuit.barrier()
+    circuit.barrier(label=rules.PARTING)
     circuit.measure(0, 0)
     if after == "gate":
         circuit.cx(0, 1)

@@ -20,7 +20,7 @@ def odd(*chances):
 
 def puzzle(program, claim):
     return qspec.loads(
-        f"qspec: 1\nkind: puzzle\nregisters: {{q: {{qubits: 3}}}}\nprogram:\n{program}\n"
+        f"qspec: 1\nkind: puzzle\nregisters: {{q: {{qubits: 4}}}}\nprogram:\n{program}\n"
         f"expect: {claim}\n"
     )
 
@@ -73,7 +73,7 @@ def test_wide_gates_keep_their_meaning_and_gain_errors():
     program = (
         "- prepare (|01> + 2*|11>) / sqrt(5) -> q[:2]\n- ccx q[0], q[1], q[2]\n- measure q -> m"
     )
-    spec = puzzle(program, 'P(m == "111") == 4/5')
+    spec = puzzle(program, 'P(m == "1110") == 4/5')
     assert qspec.run(spec, noise="depolarizing=1e-9", seed=1).verdict == "pass"
     assert qspec.run(spec, noise="depolarizing=0.02", seed=1).verdict == "fail"
 

@@ -2,13 +2,11 @@
 
 import json
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from qspec.backends.ibm import records
-from qspec.compiler import stored_plans
 from qspec.compiler.stored_plans import load_value, store_value
 from qspec.expr.values import Bits, PiMultiple
 
@@ -33,10 +31,8 @@ def counts(report):
 
 
 @pytest.mark.parametrize("optimize", [True, False])
-def test_a_record_is_judged_alike_whatever_the_passes(cli, monkeypatch, optimize):
-    compile_variant = partial(stored_plans.compile_variant, optimize=optimize)
-    monkeypatch.setattr(stored_plans, "compile_variant", compile_variant)
-    file_record()
+def test_a_record_is_judged_alike_whatever_the_passes(cli, optimize):
+    file_record(edited(lambda r: r["request"]["details"]["plans"][0].update(optimize=optimize)))
     ran = cli("resume", "--json")
     assert (ran.code, ran.json["claims"][0]["value"]) == (0, 1)
     assert counts(ran.json) == counts(SAVED_RUN)

@@ -154,7 +154,7 @@ def test_nothing_is_sent_if_it_cannot_be_recorded(ibm, cli):
 
 
 def test_a_report_is_printed_even_if_it_cannot_be_saved(ibm, cli, tmp_path):
-    ran = cli(*CHSH, "--save", tmp_path)
+    ran = cli(*CHSH, "--save", "/dev/full")
     assert (ran.code, "PASS" in ran.out) == (2, True)
     assert cli("resume", "--save", tmp_path / "run.json").code == 0
 

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 import qspec
@@ -71,7 +73,9 @@ def test_the_range_of_a_wide_mean_follows_from_its_expression():
     spec = puzzle(["h q", "measure q -> m"], 100, expect="mean(2 * sum(m) - 100) == 0", show=[])
     (claim,) = qspec.run(spec, seed=1).claims
     assert claim.verdict == "pass"
-    assert claim.interval[1] - claim.interval[0] == pytest.approx(200 * 0.0539, rel=0.01)
+    shots, surprise = 10_000, math.log(8e6)  # Maurer and Pontil's margin, for a variance of 100
+    margin = math.sqrt(2 * 100 * surprise / shots) + 200 * 7 * surprise / (3 * shots)
+    assert claim.interval[1] - claim.interval[0] == pytest.approx(2 * margin, rel=0.01)
 
 
 def test_a_mean_without_a_range_is_refused_before_any_shot():

@@ -1,6 +1,6 @@
 import pytest
 
-from qspec.suites.discovery import is_spec
+from qspec.spec.recognition import is_spec
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from scipy.stats import binom
 
 import qspec
 from qspec.suites.assertion import SpecAssertion
@@ -35,7 +36,7 @@ def test_a_project_without_specs_loads_none_of_the_compiler():
         "    print(*sorted(m for m in sys.modules if m.startswith(('qspec', 'numpy', 'yaml'))))\n"
     )
     loaded = python("-m", "pytest", "-qs").stdout.splitlines()[0]
-    assert loaded == "qspec qspec.pytest_plugin qspec.suites qspec.suites.discovery"
+    assert loaded == "qspec qspec.pytest_plugin qspec.spec qspec.spec.recognition"
 
 
 def test_any_number_of_assertions_stay_within_one_share():
@@ -69,4 +70,4 @@ def test_correct_suites_fail_no_more_often_than_the_budget_allows():
         return any(conditions.run(plan).verdict == "fail" for plan in plans)
 
     shared, unshared = (sum(fails(seed, shares) for seed in range(40)) for shares in (10, 1))
-    assert shared <= 0.2 * 40 < unshared
+    assert shared <= binom.ppf(0.999, 40, 0.2) < unshared

@@ -6,10 +6,13 @@ import pytest
 import yaml
 
 import qspec
+from qspec.compiler.passes import rewrite_circuit
 from qspec.expr.evaluator import Evaluator
+from qspec.ir import Rewrites
 from qspec.validation import grouping
 from qspec.validation.grouping import group_inputs
 from qspec.validation.validator import validate
+from tests.support import puzzle
 from tests.validation.codes import SCHEMES, mixed, verdicts
 
 INPUTS = ["".join(letters) for size in (1, 3) for letters in product("0137", repeat=size)]
@@ -33,28 +36,28 @@ def each_digit(step):
     return [{"for": "c in code", "do": step}]
 
 
-def compiled(spec, code):
+def compiled(spec, code, rewrites):
     try:
         plan = qspec.compile(spec, params={"code": code})
     except qspec.SpecError:
         return None
     bound = Evaluator().evaluate(spec.body.false_accept, plan.constants)
-    return bound, [(trial.choices, trial.circuit) for trial in plan.trials]
+    return bound, [(t.choices, rewrite_circuit(t.circuit, rewrites)) for t in plan.trials]
 
 
-def checked_groups(spec, inputs):
+def checked_groups(spec, inputs, rewrites=Rewrites.EXACT):
     by_key, seen = {}, []
-    for key, members in group_inputs(spec, spec.body, {}, inputs):
+    for key, members in group_inputs(spec, spec.body, {}, inputs, rewrites):
         seen += members
         if key is None:
-            assert not any(compiled(spec, code) for code in members)
+            assert not any(compiled(spec, code, rewrites) for code in members)
         else:
             by_key.setdefault(key, []).extend(members)
     assert sorted(seen) == sorted(inputs)
     for first, *others in by_key.values():
-        expected = compiled(spec, first)
+        expected = compiled(spec, first, rewrites)
         assert expected
-        assert all(compiled(spec, code) == expected for code in others), (first, others)
+        assert all(compiled(spec, code, rewrites) == expected for code in others), (first, others)
     return len(by_key)
 
 
@@ -155,7 +158,9 @@ def test_bundled_validators_group_soundly(name):
 
 def test_the_check_notices_a_grouping_that_overlooks_angles(monkeypatch):
     honest = grouping._without_angles
-    monkeypatch.setattr(grouping, "_without_angles", lambda ops, _: honest(ops, []))
+    monkeypatch.setattr(
+        grouping, "_without_angles", lambda ops, _, rewrites: honest(ops, [], rewrites)
+    )
     with pytest.raises(AssertionError):
         checked_groups(PROGRAMS["merged rotations"][0], INPUTS)
 
@@ -185,3 +190,11 @@ def test_a_spec_that_takes_no_input_is_an_error():
         validate(validator(["x q[2]"]), ["1", "2"])
     with pytest.raises(qspec.SpecError, match="must be at least 0 and less than 1"):
         validate(validator([], false_accept=1), ["1"])
+
+
+@pytest.mark.parametrize(("rewrites", "groups"), [*zip(Rewrites, (4, 4, 3), strict=True)])
+def test_inputs_share_a_circuit_only_where_their_rotations_may_merge(rewrites, groups):
+    program = [*each_digit("crx(pi * int(c) / 5) q[0], q[1]"), "measure q -> m"]
+    keys = {"params": {"code": {"type": "text", "default": "00"}}, "input": "code"}
+    spec = puzzle(program, 2, kind="validator", accept="m[1] == 0", false_accept="0.9", **keys)
+    assert checked_groups(spec, ["11", "12", "21", "22"], rewrites) == groups

@@ -69,5 +69,5 @@ def test_the_verdict_comes_from_the_circuit():
 def test_drawing_shows_a_rotation_for_each_digit_and_running_merges_them(cli):
     assert cli("draw", "isbn").out.count("P(") == 13
     assert cli("draw", "isbn", "--set", "code=0-8044-2957-X").out.count("P(") == 10
-    (trial,) = qspec.compile("isbn", params={"code": "9781492039684"}).trials
-    assert [op.name for op in trial.circuit.ops if isinstance(op, Gate)].count("p") == 1
+    (circuit,) = qspec.compile("isbn", params={"code": "9781492039684"}).circuits()
+    assert [op.name for op in circuit.ops if isinstance(op, Gate)].count("p") == 1

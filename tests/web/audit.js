@@ -1,5 +1,10 @@
 // Lists text below WCAG's contrast of 4.5, controls without a name, and sideways overflow.
 () => {
+  // A layout that fits in one of the widest fonts, spaced wider still, fits in a visitor's own.
+  Object.assign(document.documentElement.style, {
+    fontFamily: '"DejaVu Sans", Verdana, sans-serif',
+    letterSpacing: "0.04em",
+  });
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
   function luminance(layers) {

@@ -8,8 +8,8 @@ import pytest
 
 import qspec
 from qspec import pages
+from qspec.formatting import figure, percent
 from qspec.pages import charts
-from qspec.pages.numbers import figure, percent
 
 MARKUP = "<i id=x onclick='go()'>&amp;"
 MARKED_UP = f"""\

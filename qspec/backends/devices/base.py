@@ -42,14 +42,14 @@ class Device(Backend):
         groups: dict[object, list[Circuit]] = {}
         for circuit in filter(_measures, dict.fromkeys(circuits)):
             shared = preparation_of(circuit) if circuit.parties else None
-            key = circuit.qubit_registers, circuit.parties, shared
+            key = circuit.qubit_registers, circuit.rewrites, circuit.parties, shared
             groups.setdefault(key, []).append(circuit)
         if not groups:
             raise SpecError(
                 f"no qubit is measured, so `{self.name}` has nothing to do",
                 help="leave out `--backend`",
             )
-        chip = Chip(self.target, optimize=self.options.optimize)
+        chip = Chip(self.target)
         compiled: dict[Circuit, Compiled] = {}
         for group in groups.values():
             try:

@@ -16,6 +16,7 @@ from qiskit.transpiler.passes import VF2Layout
 from qspec.backends.devices.lowering import to_basis, to_native
 from qspec.backends.devices.rules import native_steps
 from qspec.diagnostics import BackendError
+from qspec.ir import Rewrites
 
 Edge: TypeAlias = tuple[int, int]  # the lower qubit first
 
@@ -28,9 +29,8 @@ _MOST_SKETCHED = 5_000
 
 
 class Chip:
-    def __init__(self, target: Target, *, optimize: bool) -> None:
+    def __init__(self, target: Target) -> None:
         self.target = target
-        self.optimize = optimize
         self._to_native = to_native(target)
         self._readout = {qubit: error for (qubit,), error in self._errors("measure").items()}
         pulse = self._errors("sx" if "sx" in target else "u2")
@@ -74,10 +74,13 @@ class Chip:
         layout = search.property_set["layout"]
         return layout and [layout[qubit] for qubit in sketch.qubits]
 
-    def translate(self, circuit: QuantumCircuit, layout: Sequence[int]) -> QuantumCircuit:
+    def translate(
+        self, circuit: QuantumCircuit, layout: Sequence[int], rewrites: Rewrites
+    ) -> QuantumCircuit:
         """A routed circuit in the device's own gates. No qubit moves."""
         placed = QuantumCircuit(QuantumRegister(self.target.num_qubits, "q"), *circuit.cregs)
-        placed.compose(to_basis(optimize=self.optimize).run(circuit), layout, inplace=True)
+        in_basis = to_basis(cancel=rewrites is Rewrites.EXACT).run(circuit)
+        placed.compose(in_basis, layout, inplace=True)
         return self._to_native.run(placed)
 
     @cached_property

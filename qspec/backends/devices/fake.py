@@ -17,7 +17,7 @@ from qspec.backends.base import (
     batch_sizes,
     derive_seed,
 )
-from qspec.backends.counts import Counts
+from qspec.backends.counts import Counts, shots_at_once
 from qspec.backends.devices.base import Compiled, Device
 from qspec.backends.devices.calibration import Calibration
 from qspec.backends.devices.rules import native_steps
@@ -86,9 +86,11 @@ def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> I
     method = noisy_method(narrow.num_qubits, shots, is_dynamic=_is_dynamic(narrow))
     simulator = AerSimulator(method=method, noise_model=noise)
     most = _MOST_AMPLITUDES_AT_ONCE >> narrow.num_qubits
-    for batch, count in enumerate(
-        batch_sizes(shots, _MOST_SHOTS_AT_ONCE if method == "density_matrix" else most)
-    ):
+    most = shots_at_once(
+        sum(one.reading.widths.values()),
+        _MOST_SHOTS_AT_ONCE if method == "density_matrix" else most,
+    )
+    for batch, count in enumerate(batch_sizes(shots, most)):
         bits, tallies = simulate(simulator, narrow, count, derive_seed(seed, batch))
         yield Counts.of(one.reading.outcomes(bits), tallies)
 

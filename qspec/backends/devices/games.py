@@ -18,11 +18,11 @@ from qiskit.transpiler.passes import SabreSwap
 
 from qspec.backends.devices.chip import SEED, Chip, Edge, coupling_map, edge, edges_of, mean_uses
 from qspec.backends.devices.reframing import reframed
-from qspec.backends.devices.rules import verify_game
+from qspec.backends.devices.rules import PARTING, verify_game
 from qspec.backends.devices.shapes import shapes
 from qspec.backends.devices.wiring import Placed, empty, router, used_qubits, wired
 from qspec.diagnostics import BackendError
-from qspec.ir import Barrier, Circuit, Op, qubits_of
+from qspec.ir import Circuit, Op, Parting, Rewrites, qubits_held_by
 
 _Move: TypeAlias = tuple[int, tuple[Op, ...]]  # a seat, and what it does on one question
 _ROUTING_TRIALS = 8
@@ -39,7 +39,7 @@ def place_game(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
     """For circuits with the same players and preparation."""
     game = _Game(circuits, chip)
     pieces, layout = game.seating()
-    if chip.optimize and (simpler := game.reframed(pieces)):
+    if circuits[0].rewrites is Rewrites.EXACT and (simpler := game.reframed(pieces)):
         with suppress(BackendError):
             seating = simpler.seating()
             if simpler.gates(seating[0]) < game.gates(pieces):
@@ -48,21 +48,21 @@ def place_game(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
 
 
 def preparation_of(circuit: Circuit) -> tuple[Op, ...]:
-    return circuit.ops[: circuit.ops.index(Barrier())]
+    return circuit.ops[: circuit.ops.index(Parting())]
 
 
 def moves_of(circuit: Circuit) -> list[_Move]:
     seat_of = {qubit: seat for seat, party in enumerate(circuit.parties) for qubit in party}
     moves: dict[int, list[Op]] = {}
-    for op in circuit.ops[circuit.ops.index(Barrier()) + 1 :]:
-        for qubit in qubits_of(op)[:1]:
+    for op in circuit.ops[circuit.ops.index(Parting()) + 1 :]:
+        for qubit in qubits_held_by(op)[:1]:
             moves.setdefault(seat_of[qubit], []).append(op)
     return [(seat, tuple(ops)) for seat, ops in moves.items()]
 
 
 class _Game:
     def __init__(self, circuits: Sequence[Circuit], chip: Chip) -> None:
-        self._circuits, self._chip = circuits, chip
+        self._circuits, self._chip, self._rewrites = circuits, chip, circuits[0].rewrites
         self._qubits = qubits = used_qubits(circuits)
         self._bits = max(circuit.bit_count for circuit in circuits)
         self._seats = [
@@ -71,7 +71,7 @@ class _Game:
         ]
         self._rounds = list(map(moves_of, circuits))
         self._times_made = Counter(move for moves in self._rounds for move in moves)
-        on_wires = partial(wired, bits=self._bits, optimize=chip.optimize)
+        on_wires = partial(wired, bits=self._bits, rewrites=self._rewrites)
         self._preparation = on_wires(preparation_of(circuits[0]), qubits)
         self._moves = {  # each on its own seat's wires only
             (seat, ops): on_wires(ops, [qubits[wire] for wire in self._seats[seat]])
@@ -107,9 +107,10 @@ class _Game:
         return round(sum(n for wires, n in self.uses(pieces).items() if len(wires) == 2), 9)
 
     def placed(self, pieces: _Pieces, layout: Sequence[int]) -> list[Placed]:
-        preparation = self._chip.translate(pieces.preparation, layout)
-        preparation.barrier(layout)
-        moves = {move: self._chip.translate(one, layout) for move, one in pieces.moves.items()}
+        translate = partial(self._chip.translate, layout=layout, rewrites=self._rewrites)
+        preparation = translate(pieces.preparation)
+        preparation.barrier(layout, label=PARTING)
+        moves = {move: translate(one) for move, one in pieces.moves.items()}
         natives = [preparation.copy() for _ in self._rounds]
         for native, made in zip(natives, self._rounds, strict=True):
             for move in made:
@@ -126,7 +127,7 @@ class _Game:
             if edges_of(alone).difference(own):
                 if len(own) < len(seat) - 1:  # a shape is a tree, so the seat is in pieces
                     return None
-                alone = router(own, range(len(seat)), optimize=self._chip.optimize).run(alone)
+                alone = router(own, range(len(seat)), self._rewrites).run(alone)
             moves[move] = self._widened(move, alone)
         # Backwards, the routing starts from the seats. Where it ends is free: all qubits are 0.
         swaps = SabreSwap(coupling_map(shape), "decay", SEED, trials=_ROUTING_TRIALS)

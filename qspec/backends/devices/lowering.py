@@ -1,4 +1,4 @@
-"""Qiskit's passes, in the two sequences that move no qubit.
+"""Qiskit's passes, in sequences that move no qubit.
 
 Its preset sequences would drop a `swap` and relabel the wires, which a game cannot allow. They also
 load every installed plugin, and with them IBM's client, which takes longer than a run on a fake.
@@ -10,21 +10,29 @@ from qiskit.transpiler import PassManager, Target
 from qiskit.transpiler.passes import (
     CommutativeCancellation,
     ConsolidateBlocks,
+    FilterOpNodes,
     GateDirection,
     Optimize1qGatesDecomposition,
 )
 from qiskit.transpiler.preset_passmanagers import generate_translation_passmanager
 
 BASIS = ["u", "cx", "if_else"]
+END_OF_STEP = "end of step"  # labels a barrier that one-qubit gates may later merge across
 
 
 @cache
-def to_basis(*, optimize: bool) -> PassManager:
-    """To `u` and `cx`. No qubit is taken to be 0, as the circuit may follow another."""
+def to_basis(*, cancel: bool) -> PassManager:
+    """To `u` and `cx`. No qubit is taken to be 0, as the circuit may follow another.
+
+    With `cancel`, gates on two qubits are saved wherever no barrier stands between them.
+    """
     translation = generate_translation_passmanager(None, BASIS, qubits_initially_zero=False)
     savings = [CommutativeCancellation(basis_gates=BASIS), ConsolidateBlocks(basis_gates=BASIS)]
-    merging = PassManager(Optimize1qGatesDecomposition(BASIS))
-    return translation + PassManager(savings if optimize else []) + translation + merging
+    merging = [
+        FilterOpNodes(lambda node: node.label != END_OF_STEP),
+        Optimize1qGatesDecomposition(BASIS),
+    ]
+    return translation + PassManager(savings if cancel else []) + translation + PassManager(merging)
 
 
 def to_native(target: Target) -> PassManager:

@@ -7,24 +7,21 @@ from qiskit import QuantumCircuit
 from qspec.backends.devices.chip import Chip, Edge, edges_of, mean_uses
 from qspec.backends.devices.rules import native_steps
 from qspec.backends.devices.wiring import Placed, empty, rewired, router, used_qubits, wired
-from qspec.ir import Circuit
+from qspec.ir import Circuit, Rewrites
 
 
 def place_puzzle(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
     """One layout makes the circuits comparable: a validator's reference stands for its inputs."""
-    qubits = used_qubits(circuits)
-    built = [
-        wired(circuit.ops, qubits, circuit.bit_count, optimize=chip.optimize)
-        for circuit in circuits
-    ]
+    qubits, rewrites = used_qubits(circuits), circuits[0].rewrites
+    built = [wired(circuit.ops, qubits, circuit.bit_count, rewrites) for circuit in circuits]
     routed, starts = built, list(range(len(qubits)))
     layout = _best_place(built, chip)
     if layout is None:
-        routed, starts, found = _routed(built, chip)
+        routed, starts, found = _routed(built, chip, rewrites)
         layout = _best_place(routed, chip) or found
     places = {qubit: layout[start] for qubit, start in zip(qubits, starts, strict=True)}
     return [
-        Placed(circuit, chip.translate(on_wires, layout), places)
+        Placed(circuit, chip.translate(on_wires, layout, rewrites), places)
         for circuit, on_wires in zip(circuits, routed, strict=True)
     ]
 
@@ -35,17 +32,17 @@ def _best_place(circuits: Sequence[QuantumCircuit], chip: Chip) -> list[int] | N
 
 
 def _routed(
-    circuits: Sequence[QuantumCircuit], chip: Chip
+    circuits: Sequence[QuantumCircuit], chip: Chip, rewrites: Rewrites
 ) -> tuple[list[QuantumCircuit], list[int], list[int]]:
     """The circuits with swaps, the wire that each old one starts as, and a qubit for each wire."""
     region = chip.region(circuits[0].num_qubits)
     qubits = sorted({qubit for pair in region for qubit in pair})
     edges = [(qubits.index(first), qubits.index(second)) for first, second in region]
-    sample = router(edges, None, optimize=chip.optimize).run(_sample(circuits))
+    sample = router(edges, None, rewrites).run(_sample(circuits))
     starts = sample.layout.initial_index_layout(filter_ancillas=True)
     routed = [sample]
     if len(circuits) > 1:
-        routed = list(map(router(edges, starts, optimize=chip.optimize).run, circuits))
+        routed = list(map(router(edges, starts, rewrites).run, circuits))
     touched = {wire for one in routed for _, wires in native_steps(one) for wire in wires}
     kept = sorted(touched.union(starts))
     narrowed = [rewired(circuit, kept) for circuit in routed]

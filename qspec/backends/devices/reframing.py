@@ -30,7 +30,7 @@ from qspec.backends.stim_program import as_cliffords
 from qspec.circuits.clifford import clifford_gates, on_qubits, to_stim
 from qspec.circuits.observables import diagonalise
 from qspec.diagnostics import SpecError
-from qspec.ir import Barrier, Circuit, Gate, Measure, Op, Parity, Unitary, qubits_of
+from qspec.ir import Barrier, Circuit, Gate, Measure, Op, Parity, Parting, Unitary, qubits_of
 
 MOST_QUBITS = 8
 MOST_CIRCUITS = 256
@@ -60,6 +60,8 @@ def reframed(
         return None
     if any(first_dynamic(circuit.ops) for circuit in circuits):
         return None
+    if any(type(op) is Barrier for circuit in circuits for op in circuit.ops):
+        return None  # a turn of the frame would pass through it
     try:
         start = _Frame(_clifford_gates_of(preparation))
         rounds = [_observables(circuit, qubits, seats) for circuit in circuits]
@@ -147,7 +149,7 @@ def _observables(
     circuit: Circuit, qubits: Sequence[int], seats: Sequence[Sequence[int]]
 ) -> list[_Observables]:
     """What each seat's outcome bits measure in the shared state."""
-    ops = as_cliffords(circuit.ops[circuit.ops.index(Barrier()) + 1 :])
+    ops = as_cliffords(circuit.ops[circuit.ops.index(Parting()) + 1 :])
     wire_of = [qubits.index(q) if q in qubits else -1 for q in range(circuit.qubit_count)]
     gates = to_stim(on_qubits([op for op in ops if isinstance(op, Gate)], wire_of, None) or ())
     measured = {op.bit: wire_of[op.targets[0]] for op in ops if isinstance(op, Measure)}
@@ -172,7 +174,7 @@ def _rebuilt(
     spare: int,
 ) -> Circuit:
     """Wire k is measured into bit `spare + k`, and each outcome bit is a parity of those."""
-    ops: list[Op] = [*(on_qubits(frame.preparation, qubits, None) or ()), Barrier()]
+    ops: list[Op] = [*(on_qubits(frame.preparation, qubits, None) or ()), Parting()]
     relabelled = dict(circuit.relabelled)
     for observables in (_turned(own, frame.turns) for own in asked):
         gates, read = _measuring(observables), set()

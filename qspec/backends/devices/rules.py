@@ -13,6 +13,7 @@ from qspec.backends.devices.feedback import flattened
 from qspec.diagnostics import BackendError, SpecError, plural
 from qspec.ir import Circuit, If, Measure, Op, Reset, qubits_of, walk
 
+PARTING = "parting"  # labels the barrier at which a game's players part
 MOST_CONDITION_BITS = 32
 MOST_TWO_QUBIT_GATES = 20_000  # before routing. qspec's own limit: long before it, all is noise
 
@@ -78,7 +79,7 @@ def verify_game(natives: Sequence[QuantumCircuit], seats: Sequence[Sequence[int]
     seat_of = {qubit: seat for seat, qubits in enumerate(seats) for qubit in qubits}
     preparations = []
     for native in natives:
-        parting = next(k for k, step in enumerate(native.data) if step.name == "barrier")
+        parting = next(k for k, step in enumerate(native.data) if step.label == PARTING)
         preparations.append(native.data[: parting + 1])
         measured_by: dict[object, int | None] = {}
         for step in native.data[parting + 1 :]:

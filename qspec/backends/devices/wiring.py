@@ -9,10 +9,11 @@ from qiskit.transpiler import generate_preset_pass_manager as preset
 
 from qspec.backends.devices.chip import SEED, Edge, coupling_map
 from qspec.backends.devices.feedback import flattened
-from qspec.backends.devices.lowering import BASIS, to_basis
+from qspec.backends.devices.lowering import BASIS, END_OF_STEP, to_basis
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import extend, make_calls
-from qspec.ir import Circuit, Op, qubits_of
+from qspec.circuits.barriers import with_barriers
+from qspec.ir import Barrier, Circuit, Op, Rewrites, qubits_of
 
 REGISTER = "c"  # the only one: some names that an author could choose crash the client
 
@@ -33,23 +34,38 @@ def empty(wires: int, bits: int) -> QuantumCircuit:
     return QuantumCircuit(QuantumRegister(wires, "q"), ClassicalRegister(bits, REGISTER))
 
 
-def wired(ops: Sequence[Op], qubits: Sequence[int], bits: int, *, optimize: bool) -> QuantumCircuit:
+def wired(
+    ops: Sequence[Op], qubits: Sequence[int], bits: int, rewrites: Rewrites
+) -> QuantumCircuit:
     """Wire k is `qubits[k]`, at the end as at the start. No other is borrowed as an ancilla."""
     built, wires = empty(len(qubits), bits), {qubit: wire for wire, qubit in enumerate(qubits)}
-    extend(built, flattened(ops), lambda target, op: make_calls(target, calls(op), wires))
-    return to_basis(optimize=optimize).run(built)
+
+    def append(target: QuantumCircuit, op: Op) -> None:
+        if isinstance(op, Barrier):
+            if spanned := [wires[qubit] for qubit in op.targets if qubit in wires]:
+                target.barrier(spanned)
+            return
+        make_calls(target, calls(op), wires)
+        if rewrites is Rewrites.ONE_QUBIT and len(qubits_of(op)) > 1:
+            target.barrier([wires[qubit] for qubit in qubits_of(op)], label=END_OF_STEP)
+
+    extend(built, with_barriers(flattened(ops), rewrites, qubits), append)
+    return to_basis(cancel=True).run(built)
 
 
-def router(edges: Iterable[Edge], layout: Sequence[int] | None, *, optimize: bool) -> PassManager:
+def router(edges: Iterable[Edge], layout: Sequence[int] | None, rewrites: Rewrites) -> PassManager:
     """Fits a circuit to connections. Wires may end elsewhere, so nothing may follow the result."""
-    return preset(
-        2 if optimize else 1,
+    stages = preset(
+        2,
         coupling_map=coupling_map(edges),
         basis_gates=BASIS,
         initial_layout=layout and list(layout),
         seed_transpiler=SEED,
         qubits_initially_zero=False,
     )
+    if rewrites is not Rewrites.EXACT:  # both cancel gates, and the first also drops swaps
+        stages.init = stages.optimization = None
+    return stages
 
 
 def rewired(circuit: QuantumCircuit, wires: Sequence[int]) -> QuantumCircuit:
@@ -59,4 +75,6 @@ def rewired(circuit: QuantumCircuit, wires: Sequence[int]) -> QuantumCircuit:
     for step in circuit.data:
         if step.name != "barrier":
             narrow.append(step.replace(qubits=[moved[q] for q in step.qubits]), copy=False)
+        elif spanned := [moved[qubit] for qubit in step.qubits if qubit in moved]:
+            narrow.barrier(spanned)
     return narrow

@@ -6,8 +6,7 @@ from typer import Option
 from qspec import api
 from qspec.classical.value import SECONDS
 from qspec.cli import options
-from qspec.cli.terminal import console, plain, print_json, progress_bar
-from qspec.diagnostics import SpecError
+from qspec.cli.terminal import console, plain, print_diagnostics, print_json, progress_bar
 
 
 def command(
@@ -36,19 +35,17 @@ def command(
     emit_classical: Annotated[
         Path | None, Option(metavar="FILE", help="Write the best classical strategy as a spec.")
     ] = None,
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a game's classical, quantum and no-signalling values, and strategies that run."""
-    from qspec.analysis.result import parent_of
+    from qspec.analysis.result import guard_strategies
     from qspec.analysis.values import analyze
     from qspec.cli.analysis import print_analysis
 
     game = api.load(spec)
     files = {part: path for part, path in (("lower", emit), ("classical", emit_classical)) if path}
-    if len({path.resolve() for path in files.values()}) < len(files):
-        raise SpecError(f"both strategies would be written to `{emit}`", help="name two files")
-    for path in files.values():
-        parent_of(game, path)  # refuse before the search, not after it
+    guard_strategies(game, *files.values(), force=force)
     with progress_bar("Analysing") as progress:
         analysis = analyze(
             game,
@@ -66,6 +63,7 @@ def command(
         print_json(analysis.to_json())
     else:
         print_analysis(analysis)
+    print_diagnostics(analysis.warnings, "warning")
     for wanted, write in ((emit, analysis.emit), (emit_classical, analysis.emit_classical)):
         if wanted:
-            console(stderr=True).print(plain(f"Wrote {write(wanted)}"), soft_wrap=True)
+            console(stderr=True).print(plain(f"Wrote {write(wanted, force=force)}"), soft_wrap=True)

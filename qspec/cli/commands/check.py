@@ -13,8 +13,9 @@ def command(
     """Report every error of every spec, without running anything."""
     faulty = 0
     for spec in specs:
-        errors = api.check(spec)
+        errors, warnings = api.examine(spec)
         print_diagnostics(errors)
+        print_diagnostics(warnings, "warning")
         outcome = plural(len(errors), "error") if errors else "ok"
         console().print(plain(f"{spec}: {outcome}"), soft_wrap=True)
         faulty += bool(errors)

@@ -7,6 +7,7 @@ from rich.text import Text
 from qspec.cli import options
 from qspec.cli.report import STYLES
 from qspec.cli.terminal import Exit, console, plain, print_json, table
+from qspec.formatting import share, shares, shortened
 from qspec.runner import DEFAULT_ALPHA
 from qspec.suites.comparison import Comparison, compare
 from qspec.suites.saved_runs import read_run
@@ -39,9 +40,12 @@ def _print(comparison: Comparison) -> None:
     for found in (*comparison.overall, *(beyond_chance or comparison.events[:1])):
         rows.add_row(
             plain(found.circuit or "all"),
-            plain(found.event if len(found.event) <= 80 else f"{found.event[:77]}..."),
-            f"{found.before:.4f}",
-            f"{found.after:.4f}",
+            plain(shortened(found.event, 80)),
+            *(
+                shares(found.before, found.after)
+                if found.p_value <= alpha
+                else map(share, (found.before, found.after))
+            ),
             f"{found.after - found.before:+.4f}",
             f"{found.p_value:.2g}",
             Text("beyond chance", STYLES["fail"]) if found.p_value <= alpha else "",

@@ -5,6 +5,8 @@ from typer import Option
 
 from qspec import api
 from qspec.cli import options
+from qspec.cli.terminal import print_diagnostics
+from qspec.exporting.programs import export
 
 
 def command(
@@ -17,8 +19,10 @@ def command(
     settings: options.Settings = None,
     case: options.CaseName = None,
     optimize: options.Optimize = True,
+    force: options.Force = False,
 ) -> None:
     """Write programs that run without qspec, and a manifest of how to read them."""
     plan = api.compile(spec, params=options.parse_settings(settings), case=case, optimize=optimize)
-    for path in api.export(plan, to=to, folder=output):
-        print(path)
+    paths, warnings = export(plan, to, output, force=force)
+    print(*paths, sep="\n")
+    print_diagnostics(warnings, "warning")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from qspec.cli.terminal import console, plain
 from qspec.compiler.plan import Plan, Trial
 from qspec.diagnostics import SpecError, suggest
 from qspec.files import write_file
+from qspec.outputs import guard_outputs
 
 _ASCII_LINES = str.maketrans(
     dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")  # the box-drawing block
@@ -37,6 +39,7 @@ def command(
     from qspec.exporting import drawing
 
     plan = api.compile(spec, params=options.parse_settings(settings), case=case, optimize=optimize)
+    guard_outputs(output, inputs=plan.spec.sources)
     trials, out = _chosen(plan, circuits or []), console()
     suffix = output.suffix.lower().lstrip(".") if output else "txt"
     if output and suffix in drawing.PICTURE_FORMATS:
@@ -58,8 +61,9 @@ def command(
 def _chosen(plan: Plan, labels: list[str]) -> list[Trial]:
     if not plan.trials:
         raise SpecError("this game has no strategy to draw", plan.spec.kind.span, "add `strategy`")
-    by_label = {trial.label.replace(" ", ""): trial for trial in plan.trials}
+    trials = [replace(t, circuit=c) for t, c in zip(plan.trials, plan.circuits(), strict=True)]
+    by_label = {trial.label.replace(" ", ""): trial for trial in trials}
     for label in labels:
         if label.replace(" ", "") not in by_label:
             raise SpecError(f"there is no circuit `{label}`", help=suggest(label, by_label))
-    return [by_label[label.replace(" ", "")] for label in labels] or list(plan.trials)
+    return [by_label[label.replace(" ", "")] for label in labels] or trials

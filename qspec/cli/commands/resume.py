@@ -7,6 +7,7 @@ from qspec.cli import options
 from qspec.cli.devices import print_counts, print_pending
 from qspec.cli.report import conclude
 from qspec.diagnostics import SpecError
+from qspec.outputs import guard_outputs
 
 # Commands that judge their own records. Each takes the record's details and its shots.
 _JUDGES = {"validate": "qspec.cli.commands.validate:resume"}
@@ -39,6 +40,7 @@ def command(
         raise SpecError(
             "`--save` and `--html` are for the report of a `qspec run`", help="use `--json`"
         )
+    guard_outputs(save, html, inputs=records.folder().glob("*.json"))
     record = resuming.fetch(record, wait=wait, retry=retry)
     if record.state != "done":
         print_pending(record, as_json=as_json)

@@ -2,8 +2,9 @@ from qspec import api
 from qspec.backends.base import DeviceOptions
 from qspec.cli import options
 from qspec.cli.report import conclude
-from qspec.cli.terminal import progress_bar
-from qspec.diagnostics import SpecError
+from qspec.cli.terminal import print_diagnostics, progress_bar
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.outputs import guard_outputs
 from qspec.runner import DEFAULT_ALPHA, Run
 
 
@@ -32,15 +33,20 @@ def command(
     if (save or html) and not wait:
         raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
     params = options.parse_settings(settings)
+    loaded = api.load(spec)
+    guard_outputs(save, html, inputs=loaded.sources)
+    if dry_run and (save or html):
+        unwritten = Diagnostic(f"a dry run takes no shots, so `{save or html}` is not written")
+        print_diagnostics([unwritten], "warning")
     run = Run.prepare(
-        api.plans_for(spec, params=params, case=case, optimize=optimize),
+        api.plans_for(loaded, params=params, case=case, optimize=optimize),
         backend=backend,
         shots=shots,
         seed=seed,
         alpha=alpha,
         noise=noise,
         draws=draws,
-        device=DeviceOptions(decoupling, twirling, instance, optimize),
+        device=DeviceOptions(decoupling, twirling, instance),
     )
     if dry_run or not wait:
         from qspec.cli.devices import stop_short

@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from qspec import api
 from qspec.cli import options
-from qspec.cli.report import figure, interval
-from qspec.cli.terminal import console, plain, print_json, progress_bar, table
+from qspec.cli.terminal import console, plain, print_diagnostics, print_json, progress_bar, table
 from qspec.diagnostics import SpecError, plural
 from qspec.files import write_file
+from qspec.formatting import figure, figures
+from qspec.outputs import guard_outputs
 from qspec.runner import DEFAULT_ALPHA
 from qspec.suites.sweeps.definition import Reading
 from qspec.suites.sweeps.plot import check_plot_path, write_plot
@@ -58,17 +60,16 @@ def command(
     """Vary a param or a strength of noise, and estimate figures at each point."""
     if len(vary) > 1:
         raise SpecError("a sweep varies one thing", help="fix the rest with `--set` or `--noise`")
-    files = [path.resolve() for path in (csv, plot, save) if path]
-    if len(set(files)) < len(files):
-        raise SpecError(
-            "`--csv`, `--plot` and `--save` name the same file", help="give each its own"
-        )
+    loaded = api.load(spec)
+    guard_outputs(csv, plot, inputs=loaded.sources)
+    if save and not save.is_dir():
+        guard_outputs(csv, plot, save, inputs=loaded.sources)
     if plot:
         check_plot_path(plot)
     try:
         with progress_bar("Sweeping") as show:
             result = run_sweep(
-                spec,
+                loaded,
                 vary[0],
                 points=points,
                 figures=figures or (),
@@ -91,6 +92,7 @@ def command(
         print_json(result.to_json())
     else:
         _print(result)
+    print_diagnostics(result.warnings, "warning")
     if csv:
         _say(f"wrote {write_file(csv, result.to_csv().encode())}")
     if plot:
@@ -137,9 +139,9 @@ def _print(result: SweepResult) -> None:
     out.print(plain(", ".join(setting), "dim"))
     out.print()
     out.print(rows)
-    if is_game and (sweep.axis.is_noise or result.ending):
+    if remarks := [*result.notes, *filter(None, [_conclusion(result) if is_game else None])]:
         out.print()
-        out.print(_conclusion(result))
+        out.print(plain("\n".join(remarks)))
 
 
 def _cells(reading: Reading) -> tuple[str, str]:
@@ -147,20 +149,26 @@ def _cells(reading: Reading) -> tuple[str, str]:
         return "", "no value"
     if reading.low is None or reading.high is None:
         return figure(reading.value), "unbounded"
-    is_exact = reading.low == reading.high
-    return figure(reading.value), interval(None if is_exact else (reading.low, reading.high))
+    value, low, high = figures(reading.value, reading.low, reading.high)
+    return value, "exact" if reading.low == reading.high else f"{low} to {high}"
 
 
-def _conclusion(result: SweepResult) -> str:
-    if not (ending := result.ending):
-        verdicts = set(map(result.advantage, result.points))
+def _conclusion(result: SweepResult) -> str | None:
+    axis, verdicts = result.sweep.axis, set(map(result.advantage, result.points))
+    if not (crossing := result.crossing):
+        if {"yes", "no"} <= verdicts and axis.positions:
+            return "The quantum advantage comes and goes, so there is no one threshold."
+        if not axis.is_noise:
+            return None
         if "yes" not in verdicts:
             return "No point shows a quantum advantage."
         return "The quantum advantage does not end in this range."
+    words = ("shown at", "gone at") if crossing.ends else ("absent at", "shown at")
     bounds = [
-        f"{words} {at:g}"
-        for words, at in (("shown at", ending.after), ("gone at", ending.before))
+        f"{word} {at:g}"
+        for word, at in zip(words, (crossing.after, crossing.before), strict=True)
         if at is not None
     ]
-    place = f"{result.sweep.axis.name} = {ending.estimate:.3g}"
-    return f"The quantum advantage ends near {place}: {', '.join(bounds) or 'no point settles it'}."
+    place = f"{axis.name} = {crossing.estimate:{'.0f' if axis.is_whole else '.3g'}}"
+    event = f"{'ends' if crossing.ends else 'begins'} {'by' if axis.is_whole else 'near'}"
+    return f"The quantum advantage {event} {place}: {', '.join(bounds) or 'no point settles it'}."

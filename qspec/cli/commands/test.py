@@ -8,7 +8,7 @@ import typer
 
 from qspec.backends.registry import is_hardware
 from qspec.cli import options
-from qspec.cli.terminal import Exit, print_json
+from qspec.cli.terminal import Exit, print_diagnostics, print_json
 from qspec.diagnostics import SpecError
 from qspec.runner import DEFAULT_ALPHA
 from qspec.spec.library import find_spec
@@ -80,6 +80,7 @@ def command(
     code = next((_EXITS[outcome] for outcome in _EXITS if outcome in suite.outcomes), Exit.PASS)
     if as_json:
         print_json(suite.to_json())
+    print_diagnostics(suite.warnings, "warning")
     raise typer.Exit(code)
 
 

@@ -41,6 +41,7 @@ def command(
     settings: options.Settings = None,
     noise: options.NoiseText = None,
     alpha: options.Alpha = DEFAULT_ALPHA,
+    optimize: options.Optimize = True,
     as_json: options.AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead.")] = False,
     instance: options.Instance = None,
@@ -67,6 +68,7 @@ def command(
             noise=noise,
             progress=progress,
             device=DeviceOptions(decoupling, twirling, instance),
+            optimize=optimize,
         )
         validation = run.execute() if (wait and not dry_run) or not run.circuits else None
     if validation:

@@ -3,22 +3,22 @@
 Gates U and then a measurement of Z measure the observable U^dagger Z U. Where those of a block are
 commuting Paulis, a short Clifford circuit measures them too, even if U itself is not Clifford.
 
-The pass reaches back only as far as it needs to. Going further would turn a program's entangling
-gates into classical xors, and a run on hardware would no longer test them.
+That may turn entangling gates into classical xors, so it is for games and noiseless runs only.
+Elsewhere `measure_last_steps` saves what it can within each step.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, combinations
+from itertools import chain, combinations, count
 
 import numpy as np
 import stim
 
 from qspec.circuits import matrices
 from qspec.circuits.clifford import as_pauli, clifford_gates, on_qubits, pauli_matrix, to_stim
-from qspec.circuits.observables import diagonalise
+from qspec.circuits.observables import diagonalise, measure_in_place
 from qspec.gates import Matrix
-from qspec.ir import Gate, If, Measure, Op, Parity, Unitary, qubits_of, walk
+from qspec.ir import Gate, If, Measure, Op, Parity, Unitary, qubits_held_by, qubits_of, walk
 
 _MOST_QUBITS = 5
 _MOST_OPS = 500
@@ -57,12 +57,64 @@ def simplify_final_measurements(
     return [op for place, op in enumerate(ops) if place not in replaced] + appended, relabelled
 
 
+def measure_last_steps(ops: Sequence[Op]) -> list[Op]:
+    """Measure Pauli observables without restoring the state, where nothing uses it afterwards.
+
+    Every bit still comes from a measurement of its own.
+    """
+    backwards: list[Op] = []
+    used_later: set[int] = set()
+    for step in reversed(_steps(ops)):
+        is_last = all(isinstance(op, Measure) and used_later.isdisjoint(op.targets) for op in step)
+        for op in reversed((is_last and _measured_together(step)) or step):
+            parts = [op]
+            if isinstance(op, Measure) and op.observable != "Z":
+                parts = measure_in_place(op, restore=not used_later.isdisjoint(op.targets))
+            backwards += reversed(parts)
+            used_later.update(qubits_of(op))
+    return backwards[::-1]
+
+
+def _steps(ops: Sequence[Op]) -> list[list[Op]]:
+    """Each operation alone, except that the measurements of one step stay together."""
+    steps: list[list[Op]] = []
+    for op in ops:
+        if isinstance(op, Measure) and not op.starts_step:
+            steps[-1].append(op)
+        else:
+            steps.append([op])
+    return steps
+
+
+def _measured_together(step: Sequence[Op]) -> list[Op] | None:
+    """Gates and then a plain measurement for each observable, or `None` if there are none such."""
+    measures = [op for op in step if isinstance(op, Measure)]
+    qubits = sorted({qubit for op in measures for qubit in op.targets})
+    do_overlap = sum(len(op.targets) for op in measures) > len(qubits)
+    if not do_overlap or len(qubits) > _MOST_QUBITS:
+        return None
+    paulis = {op.bit: _on_all(op, qubits) for op in measures}
+    if not all(a.commutes(b) for a, b in combinations(paulis.values(), 2)):
+        return None
+    spare_bits = count(max(paulis) + 1)
+    ending, inferred = _measure(
+        paulis, _Block(qubits, {0: measures[0]}), lambda _: next(spare_bits)
+    )
+    return None if inferred else ending
+
+
+def _on_all(op: Measure, qubits: Sequence[int]) -> stim.PauliString:
+    letters = dict(zip(op.targets, op.observable.lstrip("-"), strict=True))
+    sign = "-" if op.observable.startswith("-") else "+"
+    return stim.PauliString(sign + "".join(letters.get(qubit, "_") for qubit in qubits))
+
+
 def _final_blocks(ops: Sequence[Op]) -> list[_Block]:
     blocks: dict[int, _Block] = {}
     closed_qubits: set[int] = set()
     later_bits: set[int] = set()  # read or written by a later operation
     for place, op in reversed(list(enumerate(ops))):
-        qubits = qubits_of(op)
+        qubits = qubits_held_by(op)
         touched = list({id(blocks[q]): blocks[q] for q in qubits if q in blocks}.values())
         together = sorted({*qubits, *(qubit for block in touched for qubit in block.qubits)})
         fits = len(together) <= _MOST_QUBITS and sum(len(b.ops) for b in touched) < _MOST_OPS
@@ -88,7 +140,7 @@ def _longest_useful_ending(block: _Block, is_local: bool) -> tuple[list[int], _O
     stops |= {places[-1]} if is_local else set()
     best: tuple[list[int], _Observables] = [], {}
     observables: dict[int, Matrix] = {}
-    for count, place in enumerate(places, start=1):
+    for length, place in enumerate(places, start=1):
         if not stops:
             break
         op = block.ops[place]
@@ -106,7 +158,7 @@ def _longest_useful_ending(block: _Block, is_local: bool) -> tuple[list[int], _O
         if place in stops:
             stops.remove(place)
             if paulis := _commuting_paulis(observables):
-                best = places[:count], paulis
+                best = places[:length], paulis
     return best
 
 

@@ -8,32 +8,33 @@ import numpy as np
 from qspec.circuits import matrices
 from qspec.circuits.clifford import clifford_gates, on_qubits, synthesise
 from qspec.gates import Matrix
-from qspec.ir import Gate, Op, Unitary, qubits_of
+from qspec.ir import Gate, Op, Rewrites, Unitary, qubits_held_by
 
 _MOST_QUBITS = 5
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Held:
     """Operations held back, whose product is not Clifford yet."""
 
     qubits: tuple[int, ...]
     matrix: Matrix
 
 
-def fuse_into_cliffords(ops: Sequence[Op]) -> list[Op]:
+def fuse_into_cliffords(ops: Sequence[Op], rewrites: Rewrites) -> list[Op]:
     """The operations with every such run replaced, or unchanged if one never becomes Clifford."""
     fused: list[Op] = []
-    open_runs: dict[int, _Run] = {}
+    open_runs: dict[int, _Held] = {}
+    widest = _MOST_QUBITS if rewrites is Rewrites.EXACT else 1
     for op in ops:
-        qubits = qubits_of(op)
+        qubits = qubits_held_by(op)
         touched = list({id(open_runs[q]): open_runs[q] for q in qubits if q in open_runs}.values())
         if not touched and (not isinstance(op, Gate | Unitary) or clifford_gates(op) is not None):
             fused.append(op)
             continue
         held = [qubit for run in touched for qubit in run.qubits]
         together = (*held, *(qubit for qubit in qubits if qubit not in held))
-        if not isinstance(op, Gate | Unitary) or len(together) > _MOST_QUBITS:
+        if not isinstance(op, Gate | Unitary) or len(together) > widest:
             return list(ops)
         matrix = np.eye(1 << len(together) - len(held), dtype=complex)
         for run in reversed(touched):
@@ -41,7 +42,7 @@ def fuse_into_cliffords(ops: Sequence[Op]) -> list[Op]:
         matrix = matrices.apply(
             matrices.full_matrix(op), [together.index(q) for q in qubits], matrix
         )
-        open_runs.update(dict.fromkeys(together, _Run(together, matrix)))
+        open_runs.update(dict.fromkeys(together, _Held(together, matrix)))
         if (gates := on_qubits(synthesise(matrix), together, op.span)) is not None:
             fused += gates
             for qubit in together:

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from qspec.gates import BASE_GATES
-from qspec.ir import Gate, Op, qubits_of
+from qspec.ir import Gate, Op, Rewrites, qubits_held_by
 
 
-def merge_rotations(ops: Sequence[Op]) -> list[Op]:
+def merge_rotations(ops: Sequence[Op], rewrites: Rewrites) -> list[Op]:
+    if rewrites is Rewrites.NONE:
+        return list(ops)
     merged: list[Op] = []
     latest: dict[int, int] = {}  # for each qubit, the place of the last operation on it
     for op in ops:
-        qubits = qubits_of(op)
-        if isinstance(op, Gate) and BASE_GATES[op.name].is_rotation:
+        qubits = qubits_held_by(op)
+        may_merge = rewrites is Rewrites.EXACT or len(qubits) == 1
+        if may_merge and isinstance(op, Gate) and BASE_GATES[op.name].is_rotation:
             place, *others = {latest.get(qubit, -1) for qubit in qubits}
             before = merged[place] if place >= 0 and not others else None
             if isinstance(before, Gate) and _shape(before) == _shape(op):

@@ -28,6 +28,7 @@ class Axis:
     is_noise: bool
     values: tuple[str, ...]  # as `--set` or `--noise` would take them
     positions: tuple[float, ...] | None  # if the values are numbers
+    is_whole: bool  # whether only integers are values
 
     @classmethod
     def parse(cls, text: str, spec: Spec, points: int | None = None) -> Axis:
@@ -57,7 +58,8 @@ class Axis:
             values = list(map(_spelt, read))
         if len(set(values)) < len(values):
             raise SpecError(f"`--vary {text}` gives a value twice", help="give each one once")
-        return cls(name, is_noise, tuple(values), tuple(map(to_float, read)) if is_number else None)
+        positions = tuple(map(to_float, read)) if is_number else None
+        return cls(name, is_noise, tuple(values), positions, param.type == "int")
 
 
 def _between(param: Param, given: str, points: int | None) -> list[str]:

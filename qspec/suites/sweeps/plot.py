@@ -51,11 +51,12 @@ def _draw(result: SweepResult, axes: "Axes") -> None:
     bounds = np.array([point.classical_value for point in points], float)
     if not np.isnan(bounds).all():
         axes.plot(positions, bounds, "--", color="0.3", label="best classical")
-    if ending := result.ending:
-        label = f"advantage ends near {ending.estimate:.3g}"
-        axes.axvline(ending.estimate, color="tab:red", linewidth=1, label=label)
-        if ending.after is not None and ending.before is not None:
-            axes.axvspan(ending.after, ending.before, color="tab:red", alpha=0.08, linewidth=0)
+    if crossing := result.crossing:
+        label = f"advantage {'ends' if crossing.ends else 'begins'} "
+        label += f"by {crossing.estimate:.0f}" if axis.is_whole else f"near {crossing.estimate:.3g}"
+        axes.axvline(crossing.estimate, color="tab:red", linewidth=1, label=label)
+        if crossing.after is not None and crossing.before is not None:
+            axes.axvspan(crossing.after, crossing.before, color="tab:red", alpha=0.08, linewidth=0)
     if not axis.positions:
         axes.set_xticks(positions, axis.values, rotation=30, ha="right")
     elif (positions % 1 == 0).all():

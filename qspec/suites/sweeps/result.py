@@ -1,4 +1,4 @@
-"""A finished sweep, and where in it a game's quantum advantage ends."""
+"""A finished sweep, and where in it a game's quantum advantage begins or ends."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
+from qspec.diagnostics import Diagnostic
+from qspec.formatting import shortened
 from qspec.judge.verdicts import TOLERANCE
 from qspec.suites.sweeps.definition import WIN_RATE, Point, Reading, Sweep
 
@@ -18,18 +20,24 @@ Advantage = Literal["yes", "no", "unclear"]
 
 
 @dataclass(frozen=True)
-class Ending:
-    """The intervals show an advantage at `after`, and none at `before`, where those are known."""
+class Crossing:
+    """The intervals settle the advantage one way at `after`, and the other way at `before`."""
 
-    estimate: float  # where the straight line between two points meets the classical value
+    ends: bool  # or else it begins, as the axis rises
+    # Where the line between two points meets the classical value. Among integers, the second point.
+    estimate: float
     after: float | None
     before: float | None
+
+    def to_json(self) -> dict[str, float | None]:
+        return {"estimate": self.estimate, "after": self.after, "before": self.before}
 
 
 @dataclass(frozen=True)
 class SweepResult:
     sweep: Sweep
     points: tuple[Point, ...]  # in the order of the axis
+    warnings: tuple[Diagnostic, ...] = ()
 
     def advantage(self, point: Point) -> Advantage | None:
         """`None` unless the point has both a win rate and a classical value."""
@@ -39,20 +47,45 @@ class SweepResult:
         return "yes" if lead.low > TOLERANCE else "no" if lead.high <= TOLERANCE else "unclear"
 
     @property
-    def ending(self) -> Ending | None:
-        """The first place where, as the axis rises, the win rate falls to the classical value."""
+    def crossing(self) -> Crossing | None:
+        """Where the win rate crosses the classical value, if it does so just once.
+
+        Estimates may wobble across it where the intervals do not settle the matter.
+        """
         leads = sorted(self._leads(), key=lambda lead: lead[0])
-        for (left, ahead, _), (right, behind, _) in pairwise(leads):
-            if ahead > TOLERANCE >= behind:
-                shown = [at for at, _, verdict in leads if verdict == "yes" and at <= left]
-                gone = [at for at, _, verdict in leads if verdict == "no" and at >= right]
-                estimate = min(right, left + (right - left) * ahead / (ahead - behind))
-                return Ending(estimate, max(shown, default=None), min(gone, default=None))
-        return None
+        steps = [(a, b) for a, b in pairwise(leads) if (a[1] > TOLERANCE) != (b[1] > TOLERANCE)]
+        settled = [(at, verdict) for at, _, verdict in leads if verdict != "unclear"]
+        changes = [(a, b) for a, b in pairwise(settled) if a[1] != b[1]]
+        if len(changes) == 1:
+            (((start, _), (end, _)),) = changes
+            steps = [step for step in steps if start <= step[0][0] < end][:1]
+        if len(changes) > 1 or len(steps) != 1:
+            return None
+        (((left, first, _), (right, second, _)),) = steps
+        between = left + (right - left) * first / (first - second)
+        return Crossing(
+            ends=first > second,
+            estimate=right if self.sweep.axis.is_whole else min(max(between, left), right),
+            after=max((at for at, _ in settled if at <= left), default=None),
+            before=min((at for at, _ in settled if at >= right), default=None),
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """Why a game's classical value is missing, at any points."""
+        values = self.sweep.axis.values
+        blank = [values[point.index] for point in self.points if point.classical_value is None]
+        if not blank or WIN_RATE not in self.sweep.figures or self.sweep.spec.kind != "game":
+            return []
+        return [
+            f"The classical value is not worked out at {self.sweep.axis.name} = "
+            f"{shortened(', '.join(blank), 60)}, where the game is large. "
+            "Add `--figure classical_value` to ask for it."
+        ]
 
     def to_json(self) -> dict[str, Any]:
         """The object that `schemas/sweep.schema.json` describes."""
-        sweep, axis = self.sweep, self.sweep.axis
+        sweep, axis, crossing = self.sweep, self.sweep.axis, self.crossing
         points = [
             {
                 "at": axis.values[point.index],
@@ -77,7 +110,10 @@ class SweepResult:
             "seed": sweep.seed,
             "alpha": sweep.alpha,
             "points": points,
-            "advantage_ends": self.ending and asdict(self.ending),
+            "advantage_ends": crossing.to_json() if crossing and crossing.ends else None,
+            "advantage_begins": crossing.to_json() if crossing and not crossing.ends else None,
+            "notes": self.notes,
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
     def to_csv(self) -> str:

@@ -72,7 +72,9 @@ def run_sweep(
             for point in finished:
                 store.add(point)
                 progress(store)
-    return SweepResult(sweep, tuple(store.points[index] for index in sorted(store.points)))
+    return SweepResult(
+        sweep, tuple(store.points[index] for index in sorted(store.points)), spec.warnings
+    )
 
 
 def _check_workers(backend: str, jobs: int, scheduler: str | None) -> None:

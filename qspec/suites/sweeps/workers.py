@@ -14,7 +14,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import qspec
-from qspec.diagnostics import BackendError
+from qspec.diagnostics import BackendError, QspecError
 from qspec.suites.sweeps.definition import Point, Sweep, measure
 
 MOST_FRUITLESS_STARTS = 3
@@ -70,7 +70,7 @@ def _end_with(lifeline: Connection) -> None:
 def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
     """Dask's scheduler gives a dead worker's points to another."""
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
         from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise BackendError(
@@ -89,8 +89,14 @@ def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
             futures = [executor.submit(measure, sweep, k, qspec.__version__) for k in indices]
             for future in as_completed(futures):
                 yield future.result()
-        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+        except QspecError:
+            raise
+        except (Exception, CancelledError) as error:  # Dask relays whatever its processes raise
             raise BackendError(
-                f"the Dask cluster failed: {str(error) or 'the scheduler went away'}",
-                help=f"check that it is up, with qspec on every worker; {_KEPT}",
+                f"the Dask cluster failed: {_root_cause(error) or 'the scheduler went away'}",
+                help=f"check that it is up, with qspec on its scheduler and every worker; {_KEPT}",
             ) from None
+
+
+def _root_cause(error: BaseException) -> str:
+    return _root_cause(error.__cause__) if error.__cause__ else str(error)

@@ -1,5 +1,7 @@
 """What the workbench asks for: errors, a drawing, a run, and a validator's verdict."""
 
+from dataclasses import replace
+
 from pydantic import NonNegativeInt
 
 from qspec import api, pages
@@ -41,7 +43,9 @@ class Draw(SpecTask):
 
         spec = self.load(shelf)
         variant = variants.select(spec, self.case, {})[0]
-        trials = compile_variant(spec, variant, optimize=self.optimize).trials[:_MOST_LABELS]
+        plan = compile_variant(spec, variant, optimize=self.optimize)
+        pairs = zip(plan.trials[:_MOST_LABELS], plan.circuits(), strict=False)
+        trials = [replace(trial, circuit=circuit) for trial, circuit in pairs]
         if not trials:
             raise SpecError("this game has no strategy to draw", help="add `strategy`")
         trial = next((trial for trial in trials if trial.label == self.circuit), trials[0])

@@ -4,36 +4,47 @@ import json
 import re
 from pathlib import Path
 
+SUFFIXES = (".yaml", ".yml")
+
 _BYTES_READ = 1_000_001  # all of any spec within the size limit
-_KEY_AT_THE_MARGIN = re.compile(r"""(?:\A|[\r\n])["']?qspec["']?\s*:""")
+_USUAL_OPENING = re.compile(r"(?:\A|[\r\n])qspec: *[0-9]")
+_KEY_IN_BROKEN_YAML = re.compile(
+    r"""(?:\A(?:\s|#.*\n|---)*+|[\r\n])["']?qspec["']?\s*:(?!\s*\n[ \t]+\S)"""
+)
 
 
 def is_spec(path: Path) -> bool:
-    """Whether a file has a top-level `qspec` key, however broken the rest of it is."""
+    """Whether a file has a top-level `qspec` key with one value, however broken the rest is."""
     try:
         with path.open("rb") as file:
             data = file.read(_BYTES_READ)
     except OSError:
         return True  # it may be one, and loading it will say what is wrong
-    text = data.decode(json.detect_encoding(data), "replace")
-    return "qspec" in text and bool(_KEY_AT_THE_MARGIN.search(text) or _has_key(text))
+    return is_spec_text(data.decode(json.detect_encoding(data), "replace"))
 
 
-def _has_key(text: str) -> bool:
+def is_spec_text(text: str) -> bool:
+    if text.startswith('{"format":'):
+        return False  # a stored file, whose `qspec` key is the release that wrote it
+    return "qspec" in text and bool(_USUAL_OPENING.search(text) or _has_version(text))
+
+
+def _has_version(text: str) -> bool:
     """Finds the key in a document that is indented, or written in braces."""
     import yaml
 
     depth = nodes_at_top = 0
     try:
-        for event in yaml.parse(text, yaml.CSafeLoader):
+        events = yaml.parse(text, yaml.CSafeLoader)
+        for event in events:
             if depth == 0 and isinstance(event, yaml.SequenceStartEvent):
                 return False
             if depth == 1 and isinstance(event, yaml.NodeEvent):
                 if nodes_at_top % 2 == 0 and getattr(event, "value", None) == "qspec":
-                    return True
+                    return not isinstance(next(events), yaml.CollectionStartEvent)
                 nodes_at_top += 1
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
     except yaml.YAMLError:
-        return bool(re.match(r"(?:\s|#.*\n|---)*+qspec\s*:", text))
+        return bool(_KEY_IN_BROKEN_YAML.search(text))
     return False

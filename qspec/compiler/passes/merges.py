@@ -1,0 +1,50 @@
+"""Finds the one-qubit gates that were merged, since a noisy result then says nothing of them."""
+
+from collections.abc import Iterator, Sequence
+
+from qspec.compiler.passes import rewrite
+from qspec.diagnostics import plural
+from qspec.ir import Circuit, Gate, If, Op, Rewrites, Unitary, qubits_held_by
+
+_SAVING_WORTH_A_NOTE = 3  # any one-qubit gate is three rotations, so authors write short rows
+
+
+def merge_note(written: Sequence[Circuit], *, on_device: bool, is_validator: bool) -> str | None:
+    """Say which row of one-qubit gates loses the most to merging, if that is enough to matter.
+
+    A device's compiler merges every such row. Elsewhere only the passes do.
+    """
+
+    def kept_by_passes(row: list[Op]) -> int:
+        return max(1, len(rewrite(row, Rewrites.ONE_QUBIT, spare_bit=None).ops))
+
+    def kept(row: list[Op]) -> int:
+        return 1 if on_device else kept_by_passes(row)
+
+    rows = [row for circuit in written for row in _rows(circuit.ops) if len(row) > 1]
+    if is_validator and any(kept_by_passes(row) < len(row) for row in rows):
+        return (
+            "Rotations in a row were merged into one, so the compiler summed their angles, "
+            "not the qubit. With --no-optimize each runs by itself."
+        )
+    row = max(rows, key=lambda row: len(row) - kept(row), default=[])
+    if not row or len(row) - kept(row) < _SAVING_WORTH_A_NOTE:
+        return None
+    start = f" from line {row[0].span.line} on" if row[0].span else ""
+    return (
+        f"{len(row):,} one-qubit gates in a row{start} were merged into {plural(kept(row), 'gate')}"
+        ", so they met less noise than as written. With --no-optimize each runs by itself."
+    )
+
+
+def _rows(ops: Sequence[Op]) -> Iterator[list[Op]]:
+    unfinished: dict[int, list[Op]] = {}
+    for op in ops:
+        qubits = qubits_held_by(op)
+        if isinstance(op, Gate | Unitary) and len(qubits) == 1:
+            unfinished.setdefault(qubits[0], []).append(op)
+            continue
+        yield from (unfinished.pop(qubit) for qubit in qubits if qubit in unfinished)
+        for arm in (op.then, op.otherwise) if isinstance(op, If) else ():
+            yield from _rows(arm)
+    yield from unfinished.values()

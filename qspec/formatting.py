@@ -1,0 +1,107 @@
+"""Numbers and users' text, as every view prints them.
+
+Rounding never changes what a number says: a rare loss does not print as a certain win, and numbers
+that are printed together and differ get the digits that show it.
+"""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+_ROUNDING_NOISE = 1e-12
+_MOST_DIGITS = 17
+_LONGEST_INTEGER_BITS = 10_000
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def figures(*values: Any, digits: int = 6) -> list[str]:
+    """With at least so many significant digits. Simple fractions stay exact; `None` is blank."""
+
+    def spell(value: Any, digits: int) -> str:
+        if abs(value) == math.inf:
+            return "∞" if value > 0 else "-∞"
+        if abs(value) > 1e300:
+            return f"{Decimal(round(value)):.{digits}g}"
+        return f"{float(value):.{digits}g}"
+
+    texts = _told_apart(values, spell, digits)
+    return [str(v) if _is_simple(v) else text for v, text in zip(values, texts, strict=True)]
+
+
+def figure(value: Any, digits: int = 6) -> str:
+    return figures(value, digits=digits)[0]
+
+
+def shares(*values: Any, places: int = 4) -> list[str]:
+    """Chances, with at least so many decimal places."""
+
+    def spell(value: Any, places: int) -> str:
+        text = f"{float(value):.{places}f}"
+        return f"{float(value):.2g}" if value and not float(text) else text
+
+    return _told_apart(values, spell, places)
+
+
+def share(value: Any, places: int = 4) -> str:
+    return shares(value, places=places)[0]
+
+
+def percents(*values: Any) -> list[str]:
+    def spell(text: str) -> str:
+        hundredths = Decimal(text).scaleb(2)
+        if hundredths in (0, 100):
+            return f"{hundredths:.0f}%"
+        return f"{hundredths:f}%" if hundredths > 1e-9 else f"{float(hundredths):g}%"
+
+    return [text and spell(text) for text in shares(*values, places=3)]
+
+
+def percent(value: Any) -> str:
+    return percents(value)[0]
+
+
+def upper_bound(bound: float) -> str:
+    """Two digits, rounded up so that a bound stays one."""
+    return f"{float(Context(2, ROUND_CEILING).create_decimal(repr(float(bound)))):.2g}"
+
+
+def printable(text: str) -> str:
+    """The text, with a space for each character that could drive a terminal. Line feeds stay."""
+    return _CONTROLS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return text if text.isprintable() else printable(text).replace("\n", " ")
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def _is_simple(value: Any) -> bool:
+    if not isinstance(value, int | Fraction) or value.denominator >= 10**6:
+        return False
+    return value.numerator.bit_length() <= (_LONGEST_INTEGER_BITS if value.denominator == 1 else 60)
+
+
+def _told_apart(values: Sequence[Any], spell: Callable[[Any, int], str], least: int) -> list[str]:
+    """The values at the lowest precision at which none reads as another, or as 1 or -1."""
+    cleaned = list(map(_without_noise, values))
+    distinct = {spell(v, _MOST_DIGITS): v for v in (1, -1, *cleaned) if v is not None}.values()
+    enough = (
+        precision
+        for precision in range(least, _MOST_DIGITS)
+        if len({spell(value, precision) for value in distinct}) == len(distinct)
+    )
+    precision = next(enough, _MOST_DIGITS)
+    return ["" if value is None else spell(value, precision) for value in cleaned]
+
+
+def _without_noise(value: Any) -> Any:
+    """A certainty that floating point has missed by a hair is still one."""
+    if isinstance(value, float) and abs(abs(value) - 1) < _ROUNDING_NOISE / 10:
+        return math.copysign(1, value)
+    return value
