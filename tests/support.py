@@ -8,6 +8,7 @@ from scipy.stats import binom
 import qspec
 
 ROOT = Path(__file__).parents[1]
+INPUTS = ROOT / "tests" / "inputs"  # specs that each once got a wrong answer
 
 
 def puzzle(program, qubits=None, **keys):

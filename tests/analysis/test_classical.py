@@ -1,4 +1,7 @@
 import math
+import os
+import signal
+import threading
 import time
 from fractions import Fraction
 
@@ -105,3 +108,11 @@ def test_a_claim_never_takes_a_bound_for_the_value(monkeypatch):
     spec = spec_text(*random_game(0, (24, 24), (3, 3))) + "expect: classical_value < 1"
     with pytest.raises(qspec.SpecError, match=r"not found within 0.05 seconds: it is between"):
         qspec.run(qspec.loads(spec))
+
+
+def test_ctrl_c_stops_the_maxsat_solver():
+    colouring = two_players("(a == b) == (x == y)", questions="range(16)", answers="range(15)")
+    game = table(colouring)  # the pigeonhole principle, which the solver would never finish
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        best_by_maxsat(game, math.inf)

@@ -13,7 +13,7 @@ from qiskit_aer import AerSimulator
 
 import qspec
 from tests.backends.random_programs import random_puzzle
-from tests.support import assert_sampled_from, distribution, puzzle
+from tests.support import INPUTS, assert_sampled_from, distribution, puzzle
 
 SHOTS = 2000
 
@@ -70,6 +70,15 @@ def test_qasm3(seed, tmp_path):
     spec = random_puzzle(seed, clifford=False, feedback=bool(seed % 4))
     (entry,) = exported(spec, "qasm3", tmp_path)
     assert_sampled_from(on_aer(qasm3.load(tmp_path / entry["file"]), entry), distribution(spec))
+
+
+@pytest.mark.parametrize("name", ["two_bit_condition", "unmeasured_bit"])
+def test_qasm3_defines_what_it_relies_on_and_loads_in_qiskit(name, tmp_path):
+    spec = qspec.load(INPUTS / f"{name}.yaml")
+    (entry,) = exported(spec, "qasm3", tmp_path)
+    text = (tmp_path / entry["file"]).read_text()
+    assert ("^" in text, "reset" in text) == (False, True)
+    assert_sampled_from(on_aer(qasm3.loads(text), entry), distribution(spec))
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import beta, binom
 
 import qspec
-from qspec.judge.statistics import mean_interval, share_interval
+from qspec.judge.statistics import binomial_interval, mean_interval, share_interval
 from tests.support import puzzle
 
 ALPHA = 0.1
@@ -59,3 +59,12 @@ def test_true_claims_share_one_budget_end_to_end():
         *true, false = qspec.run(plan, shots=1000, seed=seed, alpha=ALPHA).claims
         wrong += any(claim.verdict == "fail" for claim in true) or false.verdict == "pass"
     assert wrong <= ALPHA * 150
+
+
+@pytest.mark.parametrize("alpha", [0.05, 1e-6, 1e-30])
+@pytest.mark.parametrize(("ones", "zeros"), [(1, 0), (0, 9), (3, 7), (853, 147), (4, 10**7)])
+def test_the_binomial_interval_is_clopper_and_pearson_s(ones, zeros, alpha):
+    found = binomial_interval(ones, zeros, alpha, are_alike=True)
+    low = beta.ppf(alpha / 2, ones, zeros + 1) if ones else 0
+    high = beta.isf(alpha / 2, ones + 1, zeros) if zeros else 1
+    assert (found.low, found.high) == pytest.approx((low, high), rel=1e-6)

@@ -151,3 +151,13 @@ def test_hints_on_a_large_board_stay_near_the_play():
     game = Game(level)
     for _ in range(5):
         assert game.play(hint(game.view()).move).outcome == 0
+
+
+def test_a_hint_to_undo_can_be_played():
+    game, moves = Game(open_level("level2", seed=0)), []
+    while (advice := hint(game.view())) and advice.move and len(moves) < 60:
+        moves.append(str(advice.move))
+        game.play(advice.move)
+        if "undo" in moves:
+            break
+    assert "undo" in moves

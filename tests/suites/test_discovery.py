@@ -33,6 +33,7 @@ def test_a_top_level_key_makes_a_spec_however_broken_the_file(folder, text, enco
         b"# qspec: 1\n",
         b"script: |\n  qspec: 1\n",
         b"qspec_version: 1\n",
+        b"qspec:\n  image: qspec\n",
         b"jobs:\n  qspec: {{ template }\n",
         b"\xff\x00\x80qspec",
     ],

@@ -122,3 +122,12 @@ def test_a_levels_moves_are_changed_and_no_unreadable_claim_is_suggested():
     assert fates(level % "== 1") == {"drop `h 1,1`": "caught", "`x` for `h`": "caught"}
     found = Mutation(qspec.loads(level % "> 0"), Conditions(seed=1)).findings()
     assert [(f.fate, "claim" in f.detail) for f in found] == [("missed", False)] * 2
+
+
+def test_a_suggested_claim_about_a_text_draw_can_be_pasted(cli):
+    keys = {"program": ["x q", "measure(basis) q -> m"], "draw": 'basis in ["X", "Z"]'}
+    write_spec("bases.yaml", expect="P(m) >= 0", **keys)
+    suggested = sorted(set(re.findall(r"claim `(.*?)`", cli("test", "bases.yaml", "--mutate").out)))
+    assert any('given=basis == "Z"' in claim for claim in suggested)
+    write_spec("bases.yaml", expect=suggested, **keys)
+    assert cli("test", "bases.yaml").code == 0

@@ -1,4 +1,5 @@
 import csv
+import json
 import math
 import shutil
 from pathlib import Path
@@ -204,3 +205,24 @@ def test_a_bad_request_says_what_is_wrong(cli, arguments, message):
     outcome = cli("sweep", "counterfeit_coin", "--vary", *arguments)
     assert outcome.code == 2
     assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("values", "conclusion"),
+    [
+        ("0..3", "comes and goes, so there is no one threshold"),
+        ("0..1", "ends by k = 1: shown at 0, gone at 1"),
+        ("1..2", "begins by k = 2: absent at 1, shown at 2"),
+    ],
+)
+def test_a_threshold_needs_one_crossing_and_lies_on_an_integer(cli, values, conclusion):
+    shared = [{"if": "k % 2 == 0", "then": ["h qa", "cx qa, qb"]}]
+    game = {"qspec": 1, "extends": "chsh", "params": {"k": 0}, "shared": shared}
+    Path("fickle.yaml").write_text(json.dumps(game))
+    ran = cli("sweep", "fickle.yaml", "--vary", f"k={values}", "--backend", "exact")
+    assert conclusion in ran.out
+
+
+def test_a_blank_classical_value_has_a_note(cli):
+    ran = cli("sweep", "mermin_ghz", "--vary", "n=3,30", "--shots", 1)
+    assert "The classical value is not worked out at n = 30" in ran.out

@@ -136,3 +136,15 @@ def test_a_scheduler_that_is_not_there_exits_4(cli, monkeypatch):
 def test_a_worker_with_another_qspec_refuses():
     with pytest.raises(BackendError, match="same versions"):
         measure(None, 0, version="0.0.0")
+
+
+def test_a_cluster_that_lacks_qspec_exits_4_with_the_cause(cli, cluster):
+    def uninstall():
+        import sys
+
+        sys.modules.update({name: None for name in [*sys.modules, "qspec"] if "qspec" in name})
+
+    with cluster.get_client() as client:
+        client.run(uninstall)
+    outcome = cli(*COMMAND, "--scheduler", cluster.scheduler_address)
+    assert (outcome.code, "qspec" in outcome.err, "Traceback" in outcome.err) == (4, True, False)

@@ -195,3 +195,16 @@ def test_bad_usage_exits_2(cli, arguments, message):
     outcome = cli("test", *arguments)
     assert outcome.code == 2
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("hidden", ["build", "dist"])
+def test_specs_in_build_folders_run(cli, hidden):
+    write_spec("suite/good.yaml", expect="P(m) == 1/2")
+    write_spec(f"suite/{hidden}/bad.yaml", expect="P(m) == 1")
+    assert cli("test", "suite").code == 1
+
+
+def test_a_suite_that_checks_nothing_gets_a_warning(cli):
+    ran = cli("test", write_spec("idle.yaml"), "--json")
+    assert "every test was skipped" in ran.err
+    assert len(ran.json["warnings"]) == 1

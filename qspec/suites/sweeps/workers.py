@@ -11,6 +11,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 
 import qspec
@@ -71,11 +72,20 @@ def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
     """Dask's scheduler gives a dead worker's points to another."""
     try:
         from distributed import Client
+        from distributed.protocol.pickle import dumps as dask_dumps
+        from distributed.protocol.pickle import loads as dask_loads
         from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise BackendError(
             "`--scheduler` needs Dask", help="install qspec's `dask` extra, or `distributed` itself"
         ) from None
+
+    def measure_there(work: bytes, index: int) -> Point:
+        """Dask sends a nested function whole, so only its workers need qspec, and say so if they
+        lack it."""
+        point: Point = dask_loads(work)(index)
+        return point
+
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -86,7 +96,8 @@ def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
     with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs a lost link as a traceback
         try:
             executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-            futures = [executor.submit(measure, sweep, k, qspec.__version__) for k in indices]
+            work = dask_dumps(partial(measure, sweep, version=qspec.__version__))
+            futures = [executor.submit(measure_there, work, index) for index in indices]
             for future in as_completed(futures):
                 yield future.result()
         except QspecError:
@@ -94,7 +105,7 @@ def on_cluster(sweep: Sweep, indices: Sequence[int], address: str) -> Points:
         except (Exception, CancelledError) as error:  # Dask relays whatever its processes raise
             raise BackendError(
                 f"the Dask cluster failed: {_root_cause(error) or 'the scheduler went away'}",
-                help=f"check that it is up, with qspec on its scheduler and every worker; {_KEPT}",
+                help=f"check that it is up, with qspec on every worker; {_KEPT}",
             ) from None
 
 
