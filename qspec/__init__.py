@@ -8,46 +8,64 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from qspec.analysis.result import Analysis
-    from qspec.analysis.values import analyze
-    from qspec.api import check, compile, export, load, loads, resume, run
+    from qspec.api import (
+        analyze,
+        check,
+        compare,
+        compile,
+        draw,
+        export,
+        load,
+        loads,
+        resume,
+        run,
+        sweep,
+        validate,
+    )
+    from qspec.comparison.differences import Comparison
     from qspec.compiler.plan import Plan
     from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
-    from qspec.judge.report import Report
+    from qspec.exporting.drawing import Drawing
     from qspec.spec.model import Spec
+    from qspec.sweeps.result import Sweep
     from qspec.validation.report import Validation
-    from qspec.validation.validator import validate
+    from qspec.verdicts.report import Report
 
 __version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "BackendError",
+    "Comparison",
     "Diagnostic",
+    "Drawing",
     "Plan",
     "QspecError",
     "Report",
     "Spec",
     "SpecError",
+    "Sweep",
     "Validation",
     "analyze",
     "check",
+    "compare",
     "compile",
+    "draw",
     "export",
     "load",
     "loads",
     "resume",
     "run",
+    "sweep",
     "validate",
 ]
 
 _HOMES = {
     **dict.fromkeys(["BackendError", "Diagnostic", "QspecError", "SpecError"], "diagnostics"),
     "Analysis": "analysis.result",
-    "analyze": "analysis.values",
-    "Plan": "compiler.plan",
-    "Report": "judge.report",
-    "Spec": "spec.model",
+    "Comparison": "comparison.differences",
+    "Drawing": "exporting.drawing",
+    "Sweep": "sweeps.result",
     "Validation": "validation.report",
-    "validate": "validation.validator",
 }
 
 

@@ -1,140 +1,225 @@
-"""The Python API. Each command is a thin call into it."""
+"""The Python API: every public function. Each command is a thin call into it.
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+A function imports its own part of qspec when it is called, so that a short run starts quickly.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from qspec.backends.base import DeviceOptions
-from qspec.backends.noise import Noise
-from qspec.compiler import variants
-from qspec.compiler.kinds import compile_variant, require_modest_total
+from qspec.compiler.compiling import compile_case, compile_variants
 from qspec.compiler.plan import Plan
-from qspec.diagnostics import Diagnostic, LimitError, Problems, Source, SpecError, listing
-from qspec.judge.case import bind_claims
-from qspec.judge.report import Report
-from qspec.runner import DEFAULT_ALPHA, Run, warnings_of
-from qspec.spec.loader import load_file, load_source
+from qspec.compiler.variants import Params, select
+from qspec.diagnostics import Diagnostic, Source, SpecError
+from qspec.loading import AnySpec, examine, load_sound, load_source
+from qspec.options import DEFAULT_ALPHA, RunOptions
+from qspec.progress import Progress, unheard
+from qspec.runs.run import Run
+from qspec.seeds import or_fresh
 from qspec.spec.model import Spec
+from qspec.values.bounds import RESTARTS, Search
+from qspec.values.classical import SECONDS
+from qspec.verdicts.report import Report
 
-Params = Mapping[str, object]
+if TYPE_CHECKING:
+    from qspec.analysis.result import Analysis
+    from qspec.backends.ibm.records import Record
+    from qspec.comparison.differences import Comparison
+    from qspec.exporting.drawing import Drawing
+    from qspec.sweeps.result import Sweep
+    from qspec.validation.report import Validation
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def load(spec: str | Path) -> Spec:
+def _takes_run_options(function: _Function) -> _Function:
+    """Spell out `**options` in the signature, for `help` and for completion."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    options = inspect.signature(RunOptions).parameters.values()
+    vars(function)["__signature__"] = signature.replace(parameters=[*own, *options])
+    return function
+
+
+def load(spec: AnySpec) -> Spec:
     """Read the spec at a path, or the bundled one of that name."""
-    return _sound(load_file(spec))
+    return load_sound(spec)
 
 
 def loads(text: str, *, name: str = "<spec>") -> Spec:
     """Read a spec from YAML text. Errors cite `name`, and a relative `extends` starts beside it."""
-    return _sound(load_source(Source(name, text.removeprefix("\ufeff"))))
+    return load_sound(load_source(Source(name, text.removeprefix("\ufeff"))))
 
 
-def check(spec: Spec | str | Path) -> list[Diagnostic]:
+def check(spec: AnySpec) -> list[Diagnostic]:
     """Every error of a spec and of its cases that shows without running anything."""
     return examine(spec)[0]
 
 
-def examine(spec: Spec | str | Path) -> tuple[list[Diagnostic], list[Diagnostic]]:
-    """The errors of a spec and of its cases, and the warnings."""
-    problems, warnings = Problems(), Problems()
-    with suppress(LimitError), problems.collecting():
-        spec = spec if isinstance(spec, Spec) else load_file(spec)
-        groups = [[variants.Variant()]]
-        for case in spec.cases:
-            with problems.collecting():
-                groups.append(list(variants.expand(spec, case, {})))
-        for group in groups:
-            circuits = 0
-            for done, variant in enumerate(group, start=1):
-                with problems.collecting():
-                    plan = compile_variant(spec, variant, optimize=False)
-                    require_modest_total(done, circuits := circuits + len(plan.trials), group)
-                    claims = [claim for part in plan.expectations for claim in part.all]
-                    warnings.extend(warnings_of([plan], [bind_claims(plan, claims, sampled=False)]))
-    return list(problems), list(warnings)
-
-
 def compile(
-    spec: Spec | str | Path,
-    *,
-    params: Params | None = None,
-    case: str | None = None,
-    optimize: bool = True,
+    spec: AnySpec, *, params: Params | None = None, case: str | None = None, optimize: bool = True
 ) -> Plan:
     """Compile a spec, or one of its cases, to weighted circuits and their scoring."""
-    spec = spec if isinstance(spec, Spec) else load(spec)
-    first, *others = variants.select(spec, case, params or {})
-    if others:
-        raise SpecError(
-            f"the case `{case}` stands for {len(others) + 1} cases",
-            help=f"name one of {listing((variant.name for variant in (first, *others)), 3)}",
-        )
-    return compile_variant(spec, first, optimize=optimize)
+    return compile_case(load(spec), case, params, optimize=optimize)
 
 
+@_takes_run_options
 def run(
-    spec: Spec | Plan | str | Path,
+    spec: AnySpec | Plan,
     *,
-    backend: str = "auto",
-    shots: int | None = None,
-    seed: int | None = None,
-    alpha: float = DEFAULT_ALPHA,
-    noise: Noise | str | None = None,
     params: Params | None = None,
     case: str | None = None,
-    optimize: bool = True,
-    draws: int | None = None,
-    instance: str | None = None,
-    decoupling: bool = False,
-    twirling: bool = False,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Report:
     """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
-    plans = plans_for(spec, params=params, case=case, optimize=optimize)
-    device = DeviceOptions(decoupling, twirling, instance)
-    return Run.prepare(
-        plans,
-        backend=backend,
-        shots=shots,
-        seed=seed,
-        alpha=alpha,
-        noise=noise,
-        draws=draws,
-        device=device,
-    ).execute(progress)
+    return prepare_run(spec, params, case, RunOptions(**options)).execute(progress)
 
 
-def resume(run: str | None = None) -> Report:
+def prepare_run(
+    spec: AnySpec | Plan, params: Params | None, case: str | None, options: RunOptions
+) -> Run:
+    if not isinstance(spec, Plan):
+        spec = load(spec)
+        plans = compile_variants(spec, select(spec, case, params), optimize=options.optimize)
+        return Run.prepare(plans, options)
+    if params or case or not options.optimize:
+        raise SpecError("a plan is already compiled", help="pass these options to `compile`")
+    return Run.prepare([spec], options)
+
+
+@_takes_run_options
+def validate(
+    spec: AnySpec,
+    inputs: Iterable[str],
+    *,
+    params: Params | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Validation:
+    """Judge inputs with a validator. `alpha` bounds the chance that any verdict is wrong.
+
+    `shots` is for each circuit, and by default is planned from `false_accept` and `alpha`.
+    """
+    from qspec.validation.entries import Entry
+    from qspec.validation.job import ValidationJob
+
+    is_one = isinstance(inputs, str) or not isinstance(inputs, Iterable)
+    entries = list(map(Entry.of, [inputs] if is_one else inputs))
+    job = ValidationJob.prepare(load(spec), entries, params, RunOptions(**options), progress)
+    return job.execute(progress)
+
+
+@_takes_run_options
+def sweep(
+    spec: AnySpec,
+    vary: str,
+    *,
+    points: int | None = None,
+    figures: Sequence[str] = (),
+    params: Params | None = None,
+    case: str | None = None,
+    save: str | Path | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Sweep:
+    """Estimate figures at each value of a param or a strength of noise, as in `"n=3..8"`."""
+    from qspec.sweeps.definition import SweepDefinition
+    from qspec.sweeps.running import run_sweep
+
+    wanted = SweepDefinition.of(
+        load(spec), vary, points, figures, params, case, RunOptions(**options)
+    )
+    return run_sweep(wanted, Path(save) if save else None, jobs, scheduler, progress or unheard)
+
+
+def compare(
+    before: Report | str | Path, after: Report | str | Path, *, alpha: float = DEFAULT_ALPHA
+) -> Comparison:
+    """Whether two runs of one spec differ by more than chance. Each is a report or a saved run."""
+    from qspec.comparison.differences import compare_runs
+    from qspec.runs.saved_runs import SavedRun
+
+    return compare_runs(SavedRun.of(before), SavedRun.of(after), RunOptions(alpha=alpha).alpha)
+
+
+def resume(run: str | None = None) -> Report | Validation:
     """Wait for a recorded hardware run, given by its id or a job's, and judge it."""
     from qspec.backends.ibm import records
-    from qspec.hardware import resuming
+    from qspec.runs.resuming import fetch
 
-    return resuming.judge(resuming.fetch(records.find(run)))
+    return result_of(fetch(records.find(run)))
+
+
+def result_of(record: Record) -> Report | Validation:
+    from qspec.runs.resuming import restoring
+    from qspec.validation.job import ValidationJob
+
+    if not (request := record.request):
+        raise SpecError(f"run {record.id} has no spec", help="`qspec resume` shows its counts")
+    jobs: dict[str, type[Run | ValidationJob]] = {"run": Run, "validate": ValidationJob}
+    with restoring(record) as backend:
+        return jobs[request.kind].restore(request.details, backend).execute()
+
+
+def analyze(
+    spec: AnySpec,
+    *,
+    params: Params | None = None,
+    case: str | None = None,
+    only: Collection[str] = (),
+    level: str | None = None,
+    qubits: int | None = None,
+    restarts: int = RESTARTS,
+    seed: int | None = None,
+    time_limit: float = SECONDS,
+    progress: Progress | None = None,
+) -> Analysis:
+    """A game's classical, quantum and no-signalling values, from its rules alone.
+
+    What `only`, `level` or `qubits` asks for by name is an error if the game is too large for it.
+    Anything else is then left out, with a note. `time_limit` is in seconds, for each value.
+    """
+    from qspec.analysis.analysing import analyse_game
+
+    only, level = [only] if isinstance(only, str) else only, level and str(level).upper()
+    search = Search(only, level, qubits, restarts, or_fresh(seed), time_limit)
+    return analyse_game(load(spec), params, case, search, progress or unheard)
 
 
 def export(plan: Plan, *, to: str, folder: str | Path, force: bool = False) -> list[Path]:
     """Write a plan's programs for `qiskit`, `stim`, `qasm3` or `qpy`, and their manifest."""
-    from qspec.exporting import programs  # a run never needs it
+    from qspec.exporting import programs
 
     return programs.export(plan, to, Path(folder), force=force)[0]
 
 
-def plans_for(
-    spec: Spec | Plan | str | Path, *, params: Params | None, case: str | None, optimize: bool
-) -> list[Plan]:
-    if isinstance(spec, Plan):
-        if params or case or not optimize:
-            raise SpecError("a plan is already compiled", help="pass these options to `compile`")
-        return [spec]
-    spec = spec if isinstance(spec, Spec) else load(spec)
-    wanted, plans, circuits = variants.select(spec, case, params or {}), [], 0
-    for variant in wanted:
-        plans.append(compile_variant(spec, variant, optimize=optimize))
-        require_modest_total(len(plans), circuits := circuits + len(plans[-1].trials), wanted)
-    return plans
+def draw(
+    spec: AnySpec | Plan,
+    *,
+    params: Params | None = None,
+    case: str | None = None,
+    optimize: bool = False,
+    circuits: Sequence[str] = (),
+) -> Drawing:
+    """The circuits as they are written or, with `optimize`, as they run. `circuits` picks some."""
+    from qspec.exporting.drawing import Drawing
+
+    if not isinstance(spec, Plan):
+        spec = compile(spec, params=params, case=case, optimize=optimize)
+    return Drawing.of(spec, [circuits] if isinstance(circuits, str) else circuits)
 
 
-def _sound(spec: Spec) -> Spec:
-    if spec.problems:
-        raise SpecError.of(check(spec))
-    return spec
+def _as_html(report: Report) -> str:
+    from qspec.present.pages import report_fragment
+
+    return report_fragment(report)
+
+
+# Notebooks look for this method. A report cannot define it, as it knows nothing of pages.
+Report._repr_html_ = _as_html  # type: ignore[attr-defined]

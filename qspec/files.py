@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,16 +37,6 @@ def decode(data: bytes, name: str) -> Source:
             Span(whole, len(readable), len(readable) + 1),
             "save it with the encoding UTF-8",
         ) from None
-
-
-def refuse_newer_format(document: object, known: int, subject: str) -> None:
-    """Call this on a stored file before anything else is asked of it."""
-    version = document.get("format") if isinstance(document, Mapping) else None
-    if isinstance(version, int) and version > known:
-        raise SpecError(
-            f"{subject} has format {version}, and this qspec reads format {known}",
-            help="upgrade qspec to read it",
-        )
 
 
 def write_file(path: Path, content: bytes) -> Path:

@@ -1,1 +1,1 @@
-"""How well a game can be played, and strategies that show it."""
+"""The analysis of a game: its values, and specs of strategies that reach them."""

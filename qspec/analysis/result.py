@@ -11,10 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qspec.analysis.seesaw import QuantumStrategy, require_searchable
 from qspec.analysis.writing import StrategyWriter
-from qspec.classical.table import table_of
-from qspec.classical.value import Classical
 from qspec.compiler.rules import Rules
 from qspec.diagnostics import Diagnostic, SpecError
 from qspec.expr.evaluator import unpack
@@ -24,6 +21,9 @@ from qspec.files import read_file, write_file
 from qspec.outputs import guard_outputs
 from qspec.spec.library import bundled_specs, find_spec
 from qspec.spec.model import Spec
+from qspec.values.classical import Classical
+from qspec.values.seesaw import QuantumStrategy, require_searchable
+from qspec.values.table import table_of
 
 FORMAT = 1
 

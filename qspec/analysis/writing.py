@@ -1,16 +1,13 @@
 """Writes a strategy as a spec that extends its game."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from qspec.analysis import spelling
-from qspec.analysis.seesaw import QuantumStrategy
-from qspec.classical.table import table_of
-from qspec.classical.value import Classical
 from qspec.compiler.plan import Plan
 from qspec.compiler.rules import Rules, Seat
 from qspec.diagnostics import SpecError
@@ -19,6 +16,9 @@ from qspec.expr.evaluator import unpack
 from qspec.expr.values import Value
 from qspec.spec.loader import FORMAT
 from qspec.spec.model import Player, Spec
+from qspec.values.classical import Classical
+from qspec.values.seesaw import QuantumStrategy
+from qspec.values.table import table_of
 
 _NEGLIGIBLE = 1e-10
 
@@ -26,8 +26,8 @@ _NEGLIGIBLE = 1e-10
 class StrategyWriter:
     """`spec` is the game as its author wrote it, and `plan` has the params that were solved."""
 
-    def __init__(self, spec: Spec, plan: Plan, rules: Rules, overridden: Sequence[str]) -> None:
-        self._spec, self._plan, self._rules, self._overridden = spec, plan, rules, overridden
+    def __init__(self, spec: Spec, plan: Plan, rules: Rules) -> None:
+        self._spec, self._plan, self._rules = spec, plan, rules
         players = rules.game.players
         self._taken = {
             *spec.params,
@@ -123,7 +123,7 @@ class StrategyWriter:
                     "default": default,
                     "choices": spelling.data((value,)),
                 }
-            elif name in self._overridden:
+            elif name in self._plan.variant.settings:
                 params[name] = {"type": kind, "default": default}
         yield {"params": params} if params else {}
 

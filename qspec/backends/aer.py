@@ -12,10 +12,10 @@ from qiskit.circuit import Instruction
 from qiskit_aer import AerError, AerSimulator
 
 from qspec import limits
-from qspec.backends.base import Simulator, batch_sizes, derive_seed, simulated_qubits
+from qspec.backends.base import Simulator, batch_sizes, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, shots_at_once
-from qspec.backends.noise import DEPOLARIZE, with_gate_errors
+from qspec.backends.gate_errors import DEPOLARIZE, with_gate_errors
 from qspec.backends.qiskit_calls import Call, as_matrix, calls
 from qspec.backends.qiskit_circuits import blank, extend, make_calls
 from qspec.backends.qiskit_noise import as_small_gates, depolarization, readout_model
@@ -35,6 +35,7 @@ from qspec.ir import (
     qubits_of,
     walk,
 )
+from qspec.seeds import derive_seed
 
 _MOST_SHOTS_AT_ONCE = 1 << 19
 _WIDEST_QUICK_STATE_VECTOR = 16
@@ -43,8 +44,6 @@ _GATES_IT_LACKS = {"ch", "cs", "csdg", "dcx", "iswap", "rccx", "rcccx"}
 
 
 class AerBackend(Simulator):
-    name = "aer"
-
     def check(self, circuit: Circuit) -> None:
         _method(circuit)
 
@@ -55,7 +54,7 @@ class AerBackend(Simulator):
         if not any(isinstance(op, Measure) for op in walk(circuit.ops)):
             yield Counts.of(np.zeros((1, len(circuit.outcome_bits)), np.uint8), np.array([shots]))
             return
-        noise = self.noise
+        noise = self.options.noise
         has_gate_errors = bool(noise and noise.depolarizing)
         if has_gate_errors:
             circuit = replace(circuit, ops=as_small_gates(circuit.ops))

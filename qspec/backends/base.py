@@ -2,24 +2,39 @@
 
 from __future__ import annotations
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 from qspec.backends.counts import Counts
-from qspec.backends.noise import Noise
-from qspec.diagnostics import LimitError, Problems
+from qspec.diagnostics import LimitError, Problems, SpecError
 from qspec.ir import BitRows, Circuit, If, Measure, Reset, qubits_of, walk
+from qspec.options import RunOptions
+from qspec.progress import Progress, unheard
+from qspec.seeds import derive_seed
 
-Progress = Callable[[float], None]  # told the fraction of the work that is done
+
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    """What a backend is like. Callers ask this, and never go by a backend's name or class."""
+
+    is_noisy: bool = False  # so `expect_noisy` applies, and the circuit is the experiment
+    is_device: bool = False  # it compiles for a chip, so it has dry runs
+    is_paid: bool = False  # it spends an account's money or time
+    is_resumable: bool = False  # it keeps a record from which another process can carry on
+    is_exact: bool = False  # it gives probabilities, not shots
+
+    def shots(self, asked: int | None) -> int | None:
+        """The shots for each circuit, or `None` where there are none."""
+        return None if self.is_exact else asked or (1_000 if self.is_device else 10_000)
 
 
-class DeviceOptions(NamedTuple):
-    decoupling: bool = False
-    twirling: bool = False
-    instance: str | None = None  # by name or CRN; otherwise the client chooses
+SAMPLER = Capabilities()
+EXACT = Capabilities(is_exact=True)
+DEVICE = Capabilities(is_noisy=True, is_device=True)
+HARDWARE = replace(DEVICE, is_paid=True, is_resumable=True)
 
 
 class Request(NamedTuple):
@@ -60,20 +75,48 @@ class Execution:
     provenance: Provenance | None = None
 
 
+class Order(NamedTuple):
+    """What a backend is asked to run."""
+
+    circuits: Sequence[Circuit]
+    shots: int
+    seed: int
+    progress: Progress = unheard
+    request: Request | None = None  # for a backend that is resumable
+    run_id: str | None = None  # of the record that such a backend keeps; by default a new one
+
+
+class Rehearsal(NamedTuple):
+    """What an order would take on a device."""
+
+    footprints: Sequence[Footprint]
+    jobs: int
+    executions: int
+    least_seconds: float
+    instance: str | None = None
+    seconds_left: float | None = None  # of the instance's quota, if it has a limit
+
+
 class Backend(ABC):
-    name: str
-    is_noisy = False  # whether `expect_noisy` applies
-    noise: Noise | None = None  # what `--noise` added
-    default_shots: int | None = 10_000  # `None` if it gives probabilities, not shots
+    """Implement `run`, and `check` if there are circuits that cannot be run."""
+
+    capabilities = SAMPLER
+
+    def __init__(self, name: str, options: RunOptions) -> None:
+        self.name = name
+        self.options = options
+        self.capabilities = with_noise(self.capabilities, options)
+
+    @classmethod
+    def open(cls, name: str, options: RunOptions, circuits: Sequence[Circuit]) -> Self:
+        """The circuits are for a name that stands for several backends to choose by."""
+        return cls(name, options)
 
     @abstractmethod
-    def check(self, circuit: Circuit) -> None:
+    def run(self, order: Order) -> list[Execution]: ...
+
+    def check(self, circuit: Circuit) -> None:  # noqa: B027
         """Raise a `SpecError` at the line that keeps this backend from running the circuit."""
-
-    @abstractmethod
-    def run(
-        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
-    ) -> list[Execution]: ...
 
     def check_all(self, circuits: Sequence[Circuit]) -> None:
         problems = Problems()
@@ -82,25 +125,18 @@ class Backend(ABC):
                 self.check(circuit)
         problems.raise_any()
 
-    def run_for(
-        self,
-        request: Request | None,
-        circuits: Sequence[Circuit],
-        *,
-        shots: int,
-        seed: int,
-        progress: Progress,
-    ) -> list[Execution]:
-        """As `run`. On hardware, `qspec resume` can then judge the shots, not just fetch them."""
-        return self.run(circuits, shots=shots, seed=seed, progress=progress)
+    def rehearse(self, order: Order) -> Rehearsal:
+        remedy = "leave it out, or use `--backend ibm` or `fake_brisbane`"
+        raise SpecError(f"`--dry-run` is for a device, not `{self.name}`", help=remedy)
+
+    def submit(self, order: Order) -> str:
+        """Start an order without waiting for it, and return the id of its record."""
+        remedy = "leave it out, or use `--backend ibm`"
+        raise SpecError(f"`--no-wait` is for IBM hardware, not `{self.name}`", help=remedy)
 
 
 class Simulator(Backend):
     """A backend that runs one circuit at a time, in batches of shots."""
-
-    def __init__(self, noise: Noise | None = None) -> None:
-        self.noise = noise
-        self.is_noisy = noise is not None
 
     @abstractmethod
     def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
@@ -109,25 +145,28 @@ class Simulator(Backend):
     @abstractmethod
     def two_qubit_gates(self, circuit: Circuit) -> int: ...
 
-    def run(
-        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
-    ) -> list[Execution]:
-        def batches(place: int, circuit: Circuit) -> Iterator[Counts]:
-            done = 0
-            for counts in self.sample(circuit, shots, derive_seed(seed, place)):
-                done += counts.shots or 0
-                progress((place + done / shots) / len(circuits))
-                yield counts
-
+    def run(self, order: Order) -> list[Execution]:
         return [
-            Execution(Counts.total(batches(place, circuit)), self.two_qubit_gates(circuit))
-            for place, circuit in enumerate(circuits)
+            Execution(sampled(order, place, partial(self.sample, one)), self.two_qubit_gates(one))
+            for place, one in enumerate(order.circuits)
         ]
 
 
-def derive_seed(*parts: object) -> int:
-    """An independent seed. Counting up from one would not do: Aer's adjacent streams overlap."""
-    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=7).digest())
+def with_noise(capabilities: Capabilities, options: RunOptions) -> Capabilities:
+    return replace(capabilities, is_noisy=capabilities.is_noisy or options.noise is not None)
+
+
+def sampled(order: Order, place: int, sample: Callable[[int, int], Iterator[Counts]]) -> Counts:
+    """All the shots of one circuit of an order. `sample` takes the shots and a seed."""
+
+    def batches() -> Iterator[Counts]:
+        done = 0
+        for counts in sample(order.shots, derive_seed(order.seed, place)):
+            done += counts.shots or 0
+            order.progress((place + done / order.shots) / len(order.circuits))
+            yield counts
+
+    return Counts.total(batches())
 
 
 def batch_sizes(shots: int, most: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from qiskit.quantum_info import Operator, Statevector
 
 from qspec import ir, limits
-from qspec.backends.base import Backend, Execution, Progress, simulated_qubits
+from qspec.backends.base import EXACT, Backend, Execution, Order, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, require_room, shots_at_once
 from qspec.circuits.matrices import target_matrix
@@ -23,19 +23,16 @@ _MOST_BRANCHES = 65_536
 
 
 class ExactBackend(Backend):
-    name = "exact"
-    default_shots = None
+    capabilities = EXACT
 
     def check(self, circuit: ir.Circuit) -> None:
         simulated_qubits(circuit, self.name, limits.EXACT_QUBITS)
 
-    def run(
-        self, circuits: Sequence[ir.Circuit], *, shots: int, seed: int, progress: Progress
-    ) -> list[Execution]:
+    def run(self, order: Order) -> list[Execution]:
         executions = []
-        for done, circuit in enumerate(circuits, start=1):
+        for circuit in order.circuits:
             executions.append(Execution(probabilities(circuit), two_qubit_gates(circuit.ops)))
-            progress(done / len(circuits))
+            order.progress(len(executions) / len(order.circuits))
         return executions
 
 

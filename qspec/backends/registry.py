@@ -1,89 +1,77 @@
 """Backends by name. Each one's libraries are imported only when it is asked for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import NamedTuple
 
-from qspec.backends.base import Backend, DeviceOptions
-from qspec.backends.noise import Noise
+from qspec.backends.base import DEVICE, EXACT, HARDWARE, SAMPLER, Backend, Capabilities, with_noise
+from qspec.backends.devices.snapshots import fake_names
 from qspec.diagnostics import SpecError, nearest, suggest
 from qspec.ir import Circuit
+from qspec.options import RunOptions
 
-DESCRIPTIONS = {
-    "auto": "stim where the program allows, and otherwise aer",
-    "stim": "samples Clifford programs, with thousands of qubits",
-    "aer": "samples any program, with Qiskit Aer",
-    "exact": "gives probabilities, with no sampling",
-    "fake_DEVICE": "simulates an IBM device from its calibration, offline",
-    "ibm_DEVICE": "runs on that IBM device, and spends your account's time",
-    "ibm": "runs on the least busy device of your account that suits the spec",
+
+class Family(NamedTuple):
+    capabilities: Capabilities
+    backend: str  # its class, under `qspec.backends`
+    description: str
+
+
+FAMILIES = {
+    "auto": Family(SAMPLER, "", "stim where the program allows, and otherwise aer"),
+    "stim": Family(
+        SAMPLER, "stim:StimBackend", "samples Clifford programs, with thousands of qubits"
+    ),
+    "aer": Family(SAMPLER, "aer:AerBackend", "samples any program, with Qiskit Aer"),
+    "exact": Family(EXACT, "exact:ExactBackend", "gives probabilities, with no sampling"),
+    "fake_DEVICE": Family(
+        DEVICE, "devices.fake:FakeBackend", "simulates an IBM device from its calibration, offline"
+    ),
+    "ibm_DEVICE": Family(
+        HARDWARE,
+        "ibm.backend:IbmBackend",
+        "runs on that IBM device, and spends your account's time",
+    ),
+    "ibm": Family(
+        HARDWARE, "ibm.backend:IbmBackend", "runs on your least busy device that suits the spec"
+    ),
 }
 
 
-def choose(
-    name: str,
-    circuits: Sequence[Circuit],
-    *,
-    noise: Noise | str | None = None,
-    device: DeviceOptions | None = None,
-) -> Backend:
-    """The backend of that name, once it has checked that it can run the circuits."""
-    if name == "auto":
+def capabilities_of(options: RunOptions) -> Capabilities:
+    """Those of the backend that the options name, without opening it or logging in."""
+    return with_noise(_family(options.backend or "auto").capabilities, options)
+
+
+def choose(options: RunOptions, circuits: Sequence[Circuit]) -> Backend:
+    """The backend that the options name, once it has checked that it can run the circuits."""
+    if (name := options.backend or "auto") == "auto":
         try:
-            return choose("stim", circuits, noise=noise, device=device)
+            return choose(replace(options, backend="stim"), circuits)
         except SpecError:
-            return choose("aer", circuits, noise=noise, device=device)
-    noise = None if noise is None else Noise.of(noise)
-    device = device or DeviceOptions()
-    if noise is not None and (name == "exact" or is_device(name)):
+            return choose(replace(options, backend="aer"), circuits)
+    able, where, _ = _family(name)
+    if options.noise is not None and (able.is_exact or able.is_device):
         raise SpecError(f"`{name}` takes no added noise", help="use `--backend stim` or `aer`")
-    if device.instance and not is_hardware(name):
+    if options.instance and not able.is_paid:
         raise SpecError("only IBM hardware has instances", help="use `--backend ibm`")
-    if (device.decoupling or device.twirling) and not is_device(name):
+    if (options.decoupling or options.twirling) and not able.is_device:
         raise SpecError("decoupling and twirling are for devices", help="use `--backend ibm`")
-    backend = _create(name, circuits, noise, device)
+    backend: Backend = resolve_name(f"qspec.backends.{where}").open(name, options, circuits)
     backend.check_all(circuits)
     return backend
 
 
-def is_hardware(name: str) -> bool:
-    """Whether a run on the backend of that name spends an account's time."""
-    return name == "ibm" or name.startswith("ibm_")
-
-
-def is_device(name: str) -> bool:
-    return is_hardware(name) or name.startswith("fake_")
-
-
-def _create(
-    name: str, circuits: Sequence[Circuit], noise: Noise | None, device: DeviceOptions
-) -> Backend:
-    match name:
-        case "stim":
-            from qspec.backends.stim import StimBackend
-
-            return StimBackend(noise)
-        case "aer":
-            from qspec.backends.aer import AerBackend
-
-            return AerBackend(noise)
-        case "exact":
-            from qspec.backends.exact import ExactBackend
-
-            return ExactBackend()
-        case _ if is_hardware(name):
-            from qspec.backends.ibm.backend import IbmBackend
-
-            return IbmBackend.open(name, circuits, device)
-        case _ if is_device(name):
-            from qspec.backends.devices.fake import FakeBackend
-
-            return FakeBackend(name, device)
+def _family(name: str) -> Family:
+    maker, has_device, _ = name.partition("_")
+    if family := FAMILIES.get(f"{maker}_DEVICE" if has_device else name):
+        return family
     raise SpecError(f"unknown backend `{name}`", help=_alternatives(name))
 
 
 def _alternatives(name: str) -> str:
-    from qspec.backends.devices.snapshots import fake_names
-
     devices = [fake.removeprefix("fake_") for fake in fake_names()]
     if place := nearest(name.casefold().removeprefix("ibm").removeprefix("fake"), devices):
         return f"did you mean `ibm_{place}`, the device, or `fake_{place}`, its simulation?"
-    return suggest(name, DESCRIPTIONS)
+    return suggest(name, FAMILIES)

@@ -12,28 +12,27 @@ import numpy as np
 import stim
 from numpy.typing import NDArray
 
-from qspec.backends.base import Simulator, batch_sizes, derive_seed
+from qspec.backends.base import Simulator, batch_sizes
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, shots_at_once, tally_rows
-from qspec.backends.noise import Noise
 from qspec.backends.stim_program import Branch, as_cliffords, branches
 from qspec.ir import BitRows, Circuit, Op
+from qspec.noise import Noise
+from qspec.seeds import derive_seed
 
 _MOST_SHOTS_AT_ONCE = 1 << 16
 _MOST_BITS_AT_ONCE = 1 << 25
 
 
 class StimBackend(Simulator):
-    name = "stim"
-
     def check(self, circuit: Circuit) -> None:
-        _program(circuit, self.noise)
+        _program(circuit, self.options.noise)
 
     def two_qubit_gates(self, circuit: Circuit) -> int:
-        return two_qubit_gates(_program(circuit, self.noise)[0])
+        return two_qubit_gates(_program(circuit, self.options.noise)[0])
 
     def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
-        _, root = _program(circuit, self.noise)
+        _, root = _program(circuit, self.options.noise)
         size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
         most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
         most = shots_at_once(circuit.bit_count, most)

@@ -11,12 +11,13 @@ import stim
 from numpy.typing import NDArray
 
 from qspec import limits
-from qspec.backends.noise import DEPOLARIZE, Noise, is_pauli_feedback, with_gate_errors
+from qspec.backends.gate_errors import DEPOLARIZE, is_pauli_feedback, with_gate_errors
 from qspec.circuits.clifford import clifford_gates, stim_line
 from qspec.circuits.oracles import oracle_gates
 from qspec.circuits.paths import Known
 from qspec.diagnostics import SpecError
 from qspec.ir import Barrier, BooleanFunction, Gate, If, Measure, Op, Oracle, Parity, Prepare, Reset
+from qspec.noise import Noise
 
 
 @dataclass

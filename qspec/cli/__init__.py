@@ -1,1 +1,1 @@
-"""The command line. It only presents what the Python API returns."""
+"""The command line. It reads arguments, calls the Python API, and presents what that returns."""

@@ -9,9 +9,11 @@ import typer
 
 import qspec
 from qspec.cli import commands
+from qspec.cli.options import with_run_options
 from qspec.cli.streams import forgiving_streams
-from qspec.cli.terminal import Exit, print_diagnostics
+from qspec.cli.terminal import Exit
 from qspec.diagnostics import BackendError, QspecError
+from qspec.present.console import print_diagnostics
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -32,7 +34,7 @@ def _application(wanted: str) -> typer.Typer:
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     for name in [wanted] if wanted in names else names:
         module = import_module(f"{commands.__name__}.{name}")
-        app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+        app.command(name, **getattr(module, "SETTINGS", {}))(with_run_options(module.command))
     return app
 
 

@@ -1,28 +1,27 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from qspec.diagnostics import Source, SpecError
+from qspec.options import OPTIONS, RunOptions
 from qspec.spec.nodes import Text
+
+
+def flag(name: str) -> Any:
+    """The flag for one of the options of a run."""
+    option = OPTIONS[name]
+    spelling = f"--{name}/--no-{name}" if option.default is True else f"--{name}"
+    about = {key: option.metadata[key] for key in ("metavar", "help")}
+    return Option(spelling, **about, rich_help_panel="How to run")
+
 
 SpecName = Annotated[
     str, Argument(metavar="SPEC", help="A path, or a bundled name such as magic_square.")
-]
-BackendName = Annotated[
-    str, Option("--backend", metavar="NAME", help="Where to run. `qspec backends` lists them.")
-]
-Shots = Annotated[int | None, Option("--shots", metavar="N", help="Shots for each circuit.")]
-Seed = Annotated[int | None, Option("--seed", metavar="N", help="Repeat an earlier run.")]
-Alpha = Annotated[
-    float, Option("--alpha", metavar="P", help="The accepted chance of any wrong verdict.")
-]
-NoiseText = Annotated[
-    str | None,
-    Option("--noise", metavar="RATES", help="On stim and aer: depolarizing=0.01,readout=0.02."),
 ]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a param. Repeatable.")
@@ -30,13 +29,8 @@ Settings = Annotated[
 CaseName = Annotated[
     str | None, Option("--case", metavar="NAME", help="A case of the spec, by name or number.")
 ]
-Optimize = Annotated[bool, Option("--optimize/--no-optimize", help="Merge what may be merged.")]
 Force = Annotated[bool, Option("--force", help="Replace files that qspec did not write, too.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
-Draws = Annotated[
-    int | None,
-    Option("--draws", metavar="N", help="Questions to draw, where a game has too many to list."),
-]
 SaveTo = Annotated[
     Path | None,
     Option("--save", metavar="FILE", help="Keep the shots, job ids, versions and spec as JSON."),
@@ -44,31 +38,34 @@ SaveTo = Annotated[
 HtmlTo = Annotated[
     Path | None, Option("--html", metavar="FILE", help="Also write the report as one web page.")
 ]
-
-_DEVICES = "On devices"
-Instance = Annotated[
-    str | None,
-    Option(
-        "--instance", metavar="NAME", help="The IBM instance to charge.", rich_help_panel=_DEVICES
-    ),
-]
-Decoupling = Annotated[
-    bool, Option("--decoupling", help="Add dynamical decoupling.", rich_help_panel=_DEVICES)
-]
-Twirling = Annotated[
-    bool, Option("--twirling", help="Twirl gates and measurements.", rich_help_panel=_DEVICES)
-]
-DryRun = Annotated[
-    bool, Option("--dry-run", help="Show layout and cost; send no job.", rich_help_panel=_DEVICES)
-]
+IsDry = Annotated[bool, Option("--dry-run", help="On a device, show layout and cost; send no job.")]
 Wait = Annotated[
-    bool,
-    Option(
-        "--wait/--no-wait",
-        help="Wait for the shots, or leave them to `qspec resume`.",
-        rich_help_panel=_DEVICES,
-    ),
+    bool, Option("--wait/--no-wait", help="Wait for the shots, or leave them to `qspec resume`.")
 ]
+
+
+def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `run_options` a flag for each of them, except those that it
+    declares itself."""
+    own = dict(inspect.signature(command).parameters)
+    if not own.pop("run_options", None):
+        return command
+    flags = {name: _parameter(name) for name in OPTIONS if name not in own}
+
+    def invoke(**given: Any) -> None:
+        command(run_options=RunOptions(**{name: given.pop(name) for name in flags}), **given)
+
+    invoke.__doc__ = command.__doc__
+    vars(invoke)["__signature__"] = inspect.Signature([*own.values(), *flags.values()])
+    return invoke
+
+
+def _parameter(name: str) -> inspect.Parameter:
+    kind, default = OPTIONS[name].metadata["kind"], OPTIONS[name].default
+    flagged = Annotated[kind | None, flag(name)]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=flagged
+    )
 
 
 def parse_settings(settings: Sequence[str] | None) -> dict[str, Text]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from qspec import ir, limits
-from qspec.diagnostics import LimitError, Problems, SpecError
+from qspec.diagnostics import LimitError, Problems, Span, SpecError
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Expr
@@ -25,6 +25,7 @@ class Context:
     problems: Problems
     optimize: bool
     warnings: Problems = field(default_factory=Problems)
+    reached: set[Span] = field(default_factory=set)  # the steps that have been lowered
 
     def size(self, expr: Expr, scope: Scope, most: int, of: str, least: int = 1) -> int:
         """A count of qubits, bits, players or repeats, within its limits."""

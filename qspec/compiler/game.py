@@ -23,7 +23,7 @@ from qspec.expr.evaluator import unpack
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister, Deferred, Derived, Formula
 from qspec.expr.values import Value
-from qspec.spec.model import Game, Strategy
+from qspec.spec.model import NonlocalGame, Strategy
 
 _DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 
@@ -38,9 +38,9 @@ class _Part:
     answer: Deferred
 
 
-def compile_game(context: Context, game: Game) -> Scoring:
+def compile_game(context: Context, game: NonlocalGame) -> Scoring:
     rules = Rules.of(context, game)
-    table = _Table(context, rules)
+    seating = _Seating(context, rules)
     is_sampled = rules.question_count > limits.CIRCUITS
     if is_sampled:
         drawn = draw_questions(rules, _DRAWS_BEFORE_A_RUN, seed=0)
@@ -53,17 +53,17 @@ def compile_game(context: Context, game: Game) -> Scoring:
             rules.check_win(questions[0][0])
         return Scoring((), rules=rules)
     if is_sampled:
-        table.compile_every_part()
+        seating.compile_every_part()
     trials, budget = [], context.evaluator.budget
     for asked, weight in budget.loop(questions):
-        trials.append(table.trial(asked, weight))
+        trials.append(seating.trial(asked, weight))
         budget.spend(len(trials[-1].circuit.ops) // 16)
     with context.problems.collecting():
         RowEvaluator.empty().holds(game.win, trials[0].scope)
-    return Scoring(tuple(trials), rules=rules, sampler=table if is_sampled else None)
+    return Scoring(tuple(trials), rules=rules, sampler=seating if is_sampled else None)
 
 
-class _Table:
+class _Seating:
     """The players around their shared state."""
 
     def __init__(self, context: Context, rules: Rules) -> None:

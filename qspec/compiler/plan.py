@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Protocol
 
-from qspec import limits
 from qspec.compiler.passes import allowed_rewrites, rewrite_circuit
 from qspec.compiler.passes.merges import merge_note
 from qspec.compiler.rules import Rules
-from qspec.diagnostics import Diagnostic, SpecError
+from qspec.compiler.variants import Variant
+from qspec.diagnostics import Diagnostic, Span
 from qspec.expr.scope import Scope
-from qspec.expr.syntax import Claim
+from qspec.expr.syntax import Claim, Expr
 from qspec.expr.values import Value, as_bits, show
 from qspec.ir import Circuit
 from qspec.spec.model import Definition, Expectations, Spec
@@ -71,13 +71,19 @@ class Scoring:
 @dataclass(frozen=True, repr=False)
 class Plan:
     spec: Spec
-    case: str | None
+    variant: Variant
     params: Mapping[str, Value]
     constants: Scope
     scoring: Scoring
     expectations: tuple[Expectations, ...]
     optimize: bool
     warnings: tuple[Diagnostic, ...]
+    reached: Set[Span]  # the steps that were compiled, as opposed to skipped by a constant
+    figures: Mapping[str, Expr] = field(default_factory=dict)  # to estimate, beside the claims
+
+    @property
+    def case(self) -> str | None:
+        return self.variant.name
 
     @property
     def trials(self) -> tuple[Trial, ...]:
@@ -90,10 +96,6 @@ class Plan:
 
     def drawn(self, seed: int, draws: int | None = None) -> Plan:
         """The plan with the questions of one run. Only a sampled game's differ from run to run."""
-        if draws is not None and not 1 <= draws <= limits.CIRCUITS:
-            raise SpecError(
-                f"cannot draw {draws:,} questions", help=f"ask for 1 to {limits.CIRCUITS:,}"
-            )
         if not self.scoring.sampler:
             return self
         trials = self.scoring.sampler.trials(draws or DRAWS, seed)

@@ -22,7 +22,7 @@ from qspec.expr.scope import Scope
 from qspec.expr.symbolic import UnknownBits
 from qspec.expr.syntax import Binding
 from qspec.expr.values import Bits, Value, describe, elements, real
-from qspec.spec.model import Game, Player
+from qspec.spec.model import NonlocalGame, Player
 
 Asked = tuple[int, ...]  # for each seat, the place of its question among its own
 
@@ -48,12 +48,12 @@ class Seat:
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    game: Game
+    game: NonlocalGame
     constants: Scope
     seats: tuple[Seat, ...]
 
     @classmethod
-    def of(cls, context: Context, game: Game) -> Rules:
+    def of(cls, context: Context, game: NonlocalGame) -> Rules:
         seats = []
         for player in game.players:
             members: Sequence[int | None] = [None]

@@ -49,6 +49,7 @@ class Lowering:
         for step in steps:
             with self._context.problems.collecting(step.span):
                 self._evaluator.budget.spend(1)
+                self._context.reached.add(step.span)
                 ops += self._step(step, scope)
                 continue
             if self._memory:

@@ -11,6 +11,8 @@ from qspec.expr.syntax import free_names
 from qspec.expr.values import show
 from qspec.spec.model import Case, Spec
 
+Params = Mapping[str, object]  # as Python values, or as the text of `--set`
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -21,15 +23,17 @@ class Variant:
     name: str | None = None
 
 
-def select(spec: Spec, case: str | None, overrides: Mapping[str, object]) -> list[Variant]:
+def select(spec: Spec, case: str | None, overrides: Params | None) -> list[Variant]:
     """The variants of a case, given by name or by number, with `overrides` on top."""
+    if not isinstance(overrides := {} if overrides is None else overrides, Mapping):
+        raise SpecError(f"`params` takes values by name, not {type(overrides).__name__}")
     for name in overrides:
         if name not in spec.params:
             remedy = suggest(name, spec.params) if spec.params else "this spec has no params"
             raise SpecError(f"`{name}` is not a param of this spec", help=remedy)
     if case is None:
         return [Variant(overrides)]
-    by_name = {known.name: known for known in spec.cases}
+    case, by_name = str(case), {known.name: known for known in spec.cases}
     if found := ({str(k): known for k, known in enumerate(spec.cases, 1)} | by_name).get(case):
         return list(expand(spec, found, overrides))
     for known in spec.cases:

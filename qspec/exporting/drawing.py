@@ -2,6 +2,10 @@
 
 import io
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
 
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.circuit import Clbit, ControlledGate, Gate
@@ -10,9 +14,10 @@ from qiskit.circuit.library import get_standard_gate_name_mapping
 from qspec import ir, limits
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import extend, make_calls
-from qspec.compiler.plan import Trial
-from qspec.diagnostics import LimitError
+from qspec.compiler.plan import Plan, Trial
+from qspec.diagnostics import LimitError, SpecError, suggest
 from qspec.expr.values import show
+from qspec.files import write_file
 from qspec.gates import BASE_GATES
 
 PICTURE_FORMATS = ("svg", "png")
@@ -20,12 +25,53 @@ _INCHES_PER_UNIT = 0.5
 _GATES_PER_LINE = 30
 
 
-def as_text(trial: Trial, *, width: int = 100) -> str:
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    """Prints as text, shows in a notebook as a picture, and can be saved as either."""
+
+    trials: Sequence[Trial]  # each with its circuit as it is to be drawn
+
+    @classmethod
+    def of(cls, plan: Plan, labels: Sequence[str]) -> Self:
+        if not plan.trials:
+            remedy = "add `strategy`"
+            raise SpecError("this game has no strategy to draw", plan.spec.kind.span, remedy)
+        trials = [replace(t, circuit=c) for t, c in zip(plan.trials, plan.circuits(), strict=True)]
+        by_label = {trial.label.replace(" ", ""): trial for trial in trials}
+        for label in labels:
+            if label.replace(" ", "") not in by_label:
+                raise SpecError(f"there is no circuit `{label}`", help=suggest(label, by_label))
+        return cls([by_label[label.replace(" ", "")] for label in labels] or trials)
+
+    def text(self, width: int = 100) -> str:
+        return "\n\n".join(f"{trial.label}\n{_as_text(trial, width)}" for trial in self.trials)
+
+    def save(self, path: str | Path, *, width: int = 100) -> Path:
+        """Write `.svg`, `.png` or `.txt`."""
+        suffix = Path(path).suffix.lower().lstrip(".")
+        if suffix not in (*PICTURE_FORMATS, "txt"):
+            raise SpecError(
+                f"cannot draw into `{path}`", help="end its name with .svg, .png or .txt"
+            )
+        drawn = (
+            f"{self.text(width)}\n".encode() if suffix == "txt" else as_picture(self.trials, suffix)
+        )
+        return write_file(Path(path), drawn)
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_svg_(self) -> str | None:
+        fits = len(self.trials) <= limits.DRAWN_CIRCUITS
+        return as_picture(self.trials, "svg").decode() if fits else None
+
+
+def _as_text(trial: Trial, width: int) -> str:
     drawing = _schematic(trial.circuit).draw("text", fold=width, cregbundle=False)
     return "\n".join([*drawing.lines(), *_relabelling(trial.circuit)])
 
 
-def as_picture(trials: list[Trial], picture_format: str) -> bytes:
+def as_picture(trials: Sequence[Trial], picture_format: str) -> bytes:
     """One picture with the circuits one under another."""
     from matplotlib.figure import Figure
 

@@ -1,7 +1,6 @@
 """Writes a plan's circuits in another tool's format, with a manifest that says how to read them."""
 
 import io
-import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,11 +15,13 @@ from qspec.compiler.plan import Plan
 from qspec.diagnostics import Diagnostic, Problems, SpecError, suggest
 from qspec.exporting.script import qiskit_script
 from qspec.expr.values import show
-from qspec.files import read_text, write_file
+from qspec.files import write_file
 from qspec.ir import Circuit, Parity
 from qspec.outputs import guard_outputs
+from qspec.stored import Format
 
 MANIFEST = "manifest.json"
+FORMAT = Format("manifest", "`qspec compile` writes one")
 _PROGRAM_NAME = re.compile(r"circuit_\d+(_branch_\d+)?\.(py|stim|qasm|qpy)")
 
 
@@ -74,7 +75,6 @@ def export(
                 }
             )
     manifest = {
-        "format": 1,
         "target": target,
         "title": plan.spec.title,
         "case": plan.case,
@@ -83,16 +83,16 @@ def export(
         "circuits": entries,
         "warnings": [warning.to_json() for warning in warnings],
     }
-    files[MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
     earlier = _earlier_export(folder)
     guard_outputs(
-        *(folder / name for name in files),
+        *(folder / name for name in (*files, MANIFEST)),
         inputs=plan.spec.sources,
         may_replace=lambda path: path.name in earlier,
         force=force,
     )
     written = [write_file(folder / name, content) for name, content in files.items()]
-    for stale in earlier - files.keys():
+    written.append(FORMAT.write(folder / MANIFEST, manifest, indent=1))
+    for stale in earlier - {*files, MANIFEST}:
         with suppress(OSError):
             (folder / stale).unlink()
     return written, list(warnings)
@@ -100,11 +100,9 @@ def export(
 
 def _earlier_export(folder: Path) -> set[str]:
     """The names of the files that qspec last exported to a folder, going by its manifest."""
-    with suppress(SpecError, ValueError, LookupError, TypeError, RecursionError):
-        manifest = json.loads(read_text(folder / MANIFEST).text)
+    with suppress(SpecError), FORMAT.reading(folder / MANIFEST) as manifest:
         names = {entry["file"] for entry in manifest["circuits"]}
-        is_ours = manifest["format"] == 1 and manifest["target"] in TARGETS
-        if is_ours and all(map(_PROGRAM_NAME.fullmatch, names)):
+        if manifest["target"] in TARGETS and all(map(_PROGRAM_NAME.fullmatch, names)):
             return {*names, MANIFEST}
     return set()
 

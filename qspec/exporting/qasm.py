@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from qiskit import qasm3, transpile
 
-from qspec.backends.noise import is_pauli_feedback
+from qspec.backends.gate_errors import is_pauli_feedback
 from qspec.backends.qiskit_circuits import to_qiskit
 from qspec.circuits.esop import simplified
 from qspec.circuits.oracles import as_table

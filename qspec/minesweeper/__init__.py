@@ -1,10 +1,10 @@
-"""Quantum Minesweeper, live: games, hints, saves and the solver. Nothing here prints or draws."""
+"""Quantum Minesweeper: its rules, its kind of spec, live games, hints, saves and the solver."""
 
-from qspec.compiler.minesweeper.level import Level
-from qspec.compiler.minesweeper.moves import IllegalMove, Move, parse_move
 from qspec.minesweeper.game import Game
 from qspec.minesweeper.hints import Hint, hint
-from qspec.minesweeper.levels import open_level
+from qspec.minesweeper.level import Level
+from qspec.minesweeper.moves import IllegalMove, Move, parse_move
+from qspec.minesweeper.opening import open_level
 from qspec.minesweeper.solver import Solution, solve
 from qspec.minesweeper.view import Turn, View
 

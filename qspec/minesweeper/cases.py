@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import yaml
 
-from qspec.compiler.minesweeper.board import Board
-from qspec.compiler.minesweeper.groups import CERTAIN, EVEN
-from qspec.compiler.minesweeper.level import Level
-from qspec.compiler.minesweeper.moves import MEASURE, Move
+from qspec.minesweeper.board import Board
+from qspec.minesweeper.groups import CERTAIN, EVEN
+from qspec.minesweeper.level import Level
+from qspec.minesweeper.moves import MEASURE, Move
 
 
 def case_text(level: Level, moves: Sequence[Move], name: str) -> str:

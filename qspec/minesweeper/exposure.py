@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from qspec.compiler.minesweeper.groups import ENTANGLED, STATE_NAMES, Group, halves, tableau_of
-from qspec.compiler.minesweeper.moves import Cell
+from qspec.minesweeper.groups import ENTANGLED, STATE_NAMES, Group, halves, tableau_of
+from qspec.minesweeper.moves import Cell
 
 
 @dataclass(frozen=True)

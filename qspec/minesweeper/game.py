@@ -1,19 +1,19 @@
 """A game in progress: a board, the dice for its measurements, and the record of its moves."""
 
-import secrets
 from random import Random
 
 import numpy as np
 
-from qspec.compiler.minesweeper.board import Board, Status
-from qspec.compiler.minesweeper.grid import INSIDE
-from qspec.compiler.minesweeper.groups import CERTAIN, EVEN
-from qspec.compiler.minesweeper.level import Level
-from qspec.compiler.minesweeper.moves import MEASURE, Cell, IllegalMove, Move, parse_move, spell
-from qspec.compiler.minesweeper.qubits import Engine, StimTableau
 from qspec.diagnostics import SpecError, suggest
+from qspec.minesweeper.board import Board, Status
 from qspec.minesweeper.exposure import Exposure, expose
+from qspec.minesweeper.grid import INSIDE
+from qspec.minesweeper.groups import CERTAIN, EVEN
+from qspec.minesweeper.level import Level
+from qspec.minesweeper.moves import MEASURE, Cell, IllegalMove, Move, parse_move, spell
+from qspec.minesweeper.qubits import Engine, StimTableau
 from qspec.minesweeper.view import HIDDEN, MINE, PINNED, UNDO, Turn, View
+from qspec.seeds import or_fresh
 
 ENGINES = ("stim", "qiskit")
 
@@ -23,7 +23,7 @@ class Game:
 
     def __init__(self, level: Level, *, engine: str = "stim", seed: int | None = None) -> None:
         self.level = level
-        self.seed = next(s for s in (seed, level.seed, secrets.randbits(32)) if s is not None)
+        self.seed = or_fresh(level.seed if seed is None else seed)
         self._board = Board(level, _engine(engine))
         self._turns: list[Turn] = []
         self._tosses = 0

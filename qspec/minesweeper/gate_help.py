@@ -5,9 +5,9 @@ from functools import cache
 
 import stim
 
-from qspec.compiler.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES
-from qspec.compiler.minesweeper.moves import ACTIONS, ONE_CELL_GATES, TWO_CELL_GATES, stim_gate
-from qspec.compiler.minesweeper.qubits import StimTableau
+from qspec.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES
+from qspec.minesweeper.moves import ACTIONS, ONE_CELL_GATES, TWO_CELL_GATES, stim_gate
+from qspec.minesweeper.qubits import StimTableau
 
 _SUMMARIES = {
     "m": "Measures a cell. A 0 reveals it and collapses its partners; a 1 is a mine, and loses.",

@@ -7,11 +7,11 @@ from functools import cache
 from itertools import combinations, product
 from typing import Literal
 
-from qspec.compiler.minesweeper.grid import neighbours
-from qspec.compiler.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES, halves
-from qspec.compiler.minesweeper.moves import MEASURE, ONE_CELL_GATES, PIN, Cell, Move, spell
 from qspec.minesweeper.gate_help import defusing_gates, state_after
+from qspec.minesweeper.grid import neighbours
+from qspec.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES, halves
 from qspec.minesweeper.knowledge import Knowledge, States, from_probes
+from qspec.minesweeper.moves import MEASURE, ONE_CELL_GATES, PIN, Cell, Move, spell
 from qspec.minesweeper.view import PINNED, UNDO, View
 
 _CONTROLLED = ("cx", "cy", "cz")

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from qspec.compiler.minesweeper.grid import neighbours
-from qspec.compiler.minesweeper.groups import ENTANGLED, KETS, halves
-from qspec.compiler.minesweeper.moves import MEASURE, Cell, spell
 from qspec.minesweeper.gate_help import state_after
+from qspec.minesweeper.grid import neighbours
+from qspec.minesweeper.groups import ENTANGLED, KETS, halves
+from qspec.minesweeper.moves import MEASURE, Cell, spell
 from qspec.minesweeper.view import HIDDEN, MINE, PINNED, Turn, View
 
 States: TypeAlias = frozenset[str]  # those that a cell may be in
@@ -21,7 +21,7 @@ _UNENTANGLED: States = frozenset(KETS)
 _ANY: States = _UNENTANGLED | {ENTANGLED}
 
 
-class _Sum(NamedTuple):
+class _Clue(NamedTuple):
     """Hidden cells whose chances add up to a known number of halves."""
 
     cells: frozenset[Cell]
@@ -51,8 +51,8 @@ class Knowledge:
         """What last ruled out a state of the cell."""
         return self._sources.get(cell, "how the figures moved under your gates")
 
-    def _narrow_all(self, sums: list[_Sum]) -> None:
-        containing: defaultdict[Cell, list[_Sum]] = defaultdict(list)
+    def _narrow_all(self, sums: list[_Clue]) -> None:
+        containing: defaultdict[Cell, list[_Clue]] = defaultdict(list)
         for known in sums:
             for cell in known.cells:
                 containing[cell].append(known)
@@ -60,7 +60,7 @@ class Knowledge:
             narrowed = [cell for known in sums for cell in self._narrow(known)]
             sums = list(dict.fromkeys(known for cell in narrowed for known in containing[cell]))
 
-    def _narrow(self, known: _Sum) -> Iterator[Cell]:
+    def _narrow(self, known: _Clue) -> Iterator[Cell]:
         values = {cell: [halves(state) for state in self.states(cell)] for cell in known.cells}
         spare = known.halves - sum(map(min, values.values()))
         lacking = sum(map(max, values.values())) - known.halves
@@ -108,7 +108,7 @@ def _cells_to_consider(view: View) -> tuple[list[Cell], bool]:
     return [(row, col) for row, col in hidden.tolist()], is_every_cell
 
 
-def _sums(view: View, hidden: list[Cell], *, with_counter: bool) -> Iterator[_Sum]:
+def _sums(view: View, hidden: list[Cell], *, with_counter: bool) -> Iterator[_Clue]:
     def shown(cell: Cell) -> int:
         return int(view.cells[cell[0] - 1, cell[1] - 1])
 
@@ -117,15 +117,15 @@ def _sums(view: View, hidden: list[Cell], *, with_counter: bool) -> Iterator[_Su
         around = list(neighbours(clue, view.rows, view.cols))
         unknown = frozenset(cell for cell in around if shown(cell) in (HIDDEN, PINNED))
         found = sum(shown(cell) == MINE for cell in around)
-        yield _Sum(unknown, shown(clue) - 2 * found, f"the clue at {spell(clue)}")
+        yield _Clue(unknown, shown(clue) - 2 * found, f"the clue at {spell(clue)}")
     if with_counter and view.counter is not None:
         found = int((view.cells == MINE).sum())
-        yield _Sum(frozenset(hidden), round(2 * view.counter) - 2 * found, "the counter")
+        yield _Clue(frozenset(hidden), round(2 * view.counter) - 2 * found, "the counter")
 
 
-def _differences(sums: list[_Sum]) -> Iterator[_Sum]:
+def _differences(sums: list[_Clue]) -> Iterator[_Clue]:
     """Where one sum's cells are all in another, the cells left over have a known sum too."""
-    containing: defaultdict[Cell, list[_Sum]] = defaultdict(list)
+    containing: defaultdict[Cell, list[_Clue]] = defaultdict(list)
     for known in sums:
         if len(known.cells) <= _MOST_CELLS_COMPARED:
             for cell in known.cells:
@@ -135,4 +135,4 @@ def _differences(sums: list[_Sum]) -> Iterator[_Sum]:
         part, whole = sorted(pair, key=lambda known: len(known.cells))
         if part.cells < whole.cells:
             source = f"{part.source} with {whole.source}"
-            yield _Sum(whole.cells - part.cells, whole.halves - part.halves, source)
+            yield _Clue(whole.cells - part.cells, whole.halves - part.halves, source)

@@ -7,8 +7,8 @@ from typing import Self
 from qiskit.quantum_info import Clifford, Operator, Pauli, StabilizerState
 
 from qspec.circuits.matrices import full_matrix
-from qspec.compiler.minesweeper.groups import ENTANGLED
-from qspec.compiler.minesweeper.moves import as_operation
+from qspec.minesweeper.groups import ENTANGLED
+from qspec.minesweeper.moves import as_operation
 
 
 class QiskitTableau:

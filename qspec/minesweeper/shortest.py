@@ -13,14 +13,14 @@ import numpy as np
 import stim
 from numpy.typing import NDArray
 
-from qspec.compiler.minesweeper.moves import ONE_CELL_GATES, stim_gate
+from qspec.minesweeper.moves import ONE_CELL_GATES, stim_gate
 
 MOST_CELLS = 4
 
 Step = tuple[str, tuple[int, ...]]  # a gate, and the places of its cells in the group
 
 
-class _Table:
+class _Distances:
     def __init__(self, size: int) -> None:
         # A swap is never needed: later gates can act on the other cell instead.
         self.steps: list[Step] = [
@@ -68,7 +68,7 @@ class _Table:
         return distances
 
 
-_table = cache(_Table)
+_table = cache(_Distances)
 
 
 def fewest_gates(stabilizers: Sequence[str]) -> int:

@@ -7,15 +7,15 @@ from typing import Literal
 
 import stim
 
-from qspec.compiler.minesweeper.board import Board
-from qspec.compiler.minesweeper.grid import INSIDE, cells_where
-from qspec.compiler.minesweeper.groups import ENTANGLED, SAFE, Group
-from qspec.compiler.minesweeper.level import Level
-from qspec.compiler.minesweeper.moves import MEASURE, ONE_CELL_GATES, Cell, Move, spell
-from qspec.compiler.minesweeper.qubits import Qubits
 from qspec.diagnostics import plural
 from qspec.minesweeper import shortest
+from qspec.minesweeper.board import Board
 from qspec.minesweeper.gate_help import defusing_gates
+from qspec.minesweeper.grid import INSIDE, cells_where
+from qspec.minesweeper.groups import ENTANGLED, SAFE, Group
+from qspec.minesweeper.level import Level
+from qspec.minesweeper.moves import MEASURE, ONE_CELL_GATES, Cell, Move, spell
+from qspec.minesweeper.qubits import Qubits
 
 
 @dataclass(frozen=True)

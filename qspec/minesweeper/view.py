@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qspec.compiler.minesweeper.board import Status
-from qspec.compiler.minesweeper.moves import GATES_OF, Move
+from qspec.minesweeper.board import Status
+from qspec.minesweeper.moves import GATES_OF, Move
 
 HIDDEN, PINNED, MINE = -1, -2, -3
 UNDO = Move("undo")

@@ -6,19 +6,22 @@ What they need is imported when the first spec turns up.
 
 from __future__ import annotations
 
-import os
 from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-if TYPE_CHECKING:
-    from qspec.suites.assertion import SpecAssertion
+from qspec.options import OPTIONS
+from qspec.seeds import or_fresh
+from qspec.spec.recognition import SUFFIXES, is_spec
 
-SUFFIXES = (".yaml", ".yml")
+if TYPE_CHECKING:
+    from qspec.testing.assertion import SpecAssertion
+
 _SEARCHED = ("build", "dist", "venv", "*.egg", "CVS", "_darcs", "{arch}")
 SEED = pytest.StashKey[int]()
+ATTEMPT_ID = pytest.StashKey[str | None]()  # only on hardware
 SHARES = pytest.StashKey[int]()  # how many tests divide the error budget
 RECORD = pytest.StashKey[dict[str, Any]]()  # what a test found, as plain data
 
@@ -32,15 +35,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="NAME",
         help="Where to run; repeat it for a matrix. Default: exact where quick, else a sampler.",
     )
-    add("--qspec-shots", type=int, metavar="N", help="Shots for each sampled circuit.")
-    add("--qspec-seed", type=int, metavar="N", help="Repeat an earlier run of the suite.")
-    add(
-        "--qspec-alpha",
-        type=float,
-        metavar="P",
-        help="The accepted chance of any wrong verdict in the whole suite. Default: 1e-6.",
-    )
-    add("--qspec-noise", metavar="RATES", help="On stim and aer: depolarizing=0.01,readout=0.02.")
+    for name, option in OPTIONS.items():
+        kind, metavar, about = option.metadata.values()
+        if kind is bool:
+            flag = f"--qspec-{'no-' * (option.default is True)}{name}"
+            about = "Turn this off: " * (option.default is True) + about
+            add(
+                flag,
+                dest=f"qspec_{name}",
+                action="store_const",
+                const=not option.default,
+                help=about,
+            )
+        elif name != "backend":
+            add(f"--qspec-{name}", type=kind, metavar=metavar, help=about)
+    add("--qspec-dry-run", action="store_true", help="On a device, skip each test with its cost.")
     add("--qspec-mutate", action="store_true", help="List changes to steps that no claim notices.")
     add("--qspec-only", action="store_true", help="Collect specs, and no other tests.")
 
@@ -50,14 +59,20 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.option.qspec_only:  # pytest passes over such folders for the Python in them
         passed_over = config.getini("norecursedirs")
         passed_over[:] = [name for name in passed_over if name not in _SEARCHED]
-    seed = getattr(config, "workerinput", {}).get("qspec_seed", config.option.qspec_seed)
-    config.stash[SEED] = int.from_bytes(os.urandom(4)) if seed is None else seed
+    if inherited := getattr(config, "workerinput", {}).get("qspec"):
+        config.stash[SEED], config.stash[ATTEMPT_ID] = inherited
+        return
+    config.stash[SEED], config.stash[ATTEMPT_ID] = or_fresh(config.option.qspec_seed), None
+    if config.option.qspec_backend:
+        from qspec.pytest_plugin.settings import keep_attempt
+
+        keep_attempt(config)
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
-    """Gives every pytest-xdist worker the same seed."""
-    node.workerinput["qspec_seed"] = node.config.stash[SEED]
+    """Gives every pytest-xdist worker the same seed and attempt."""
+    node.workerinput["qspec"] = node.config.stash[SEED], node.config.stash[ATTEMPT_ID]
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
@@ -70,8 +85,6 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_named = parent.config.option.qspec_only and parent.session.isinitpath(file_path)
     if file_path.suffix.lower() not in SUFFIXES and not is_named:
         return None
-    from qspec.spec.recognition import is_spec
-
     if not (found := is_spec(file_path)) and not is_named:
         return None
     from qspec.pytest_plugin.nodes import OtherFile, SpecFile
@@ -93,6 +106,9 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
     report = yield
     if RECORD in item.stash and (report.when == "call" or not report.passed):
         report.qspec = dict(item.stash[RECORD])
+        if report.skipped:  # at the spec's line, not at the plugin's
+            path, line, _ = item.reportinfo()
+            report.longrepr = str(path), (line or 0) + 1, report.longrepr[2]
     return report
 
 
@@ -106,7 +122,7 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
 
 @pytest.fixture
 def assert_spec(request: pytest.FixtureRequest) -> SpecAssertion:
-    """`assert_spec(spec, *claims, params=, case=, backend=, shots=, noise=)` runs a spec.
+    """`assert_spec(spec, *claims, params=, case=, **run_options)` runs a spec.
 
     It asserts the spec's claims and those given, within the suite's error budget.
     """

@@ -12,49 +12,33 @@ from typing import Any, TypeVar
 import pytest
 
 from qspec import api
-from qspec.backends.base import derive_seed
-from qspec.backends.noise import Noise
-from qspec.compiler.kinds import compile_variant
+from qspec.compiler.compiling import compile_variant
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import BackendError, QspecError, SpecError
 from qspec.formatting import printable
-from qspec.judge.report import Report
-from qspec.pytest_plugin import RECORD, SEED, SHARES
-from qspec.runner import DEFAULT_ALPHA, Run, check_sampling
+from qspec.options import RunOptions
+from qspec.pytest_plugin import ATTEMPT_ID, RECORD, SHARES
+from qspec.pytest_plugin.settings import suite_options
+from qspec.runs.run import Run
+from qspec.seeds import derive_seed
 from qspec.spec.model import Spec
-from qspec.suites.assertion import SpecAssertion
-from qspec.suites.cases import DEFAULTS, Conditions, runs_on_any, variants_to_test
-from qspec.suites.evidence import explain, repeat_command
-from qspec.suites.mutation import Mutation, check_mutable
+from qspec.testing.assertion import SpecAssertion
+from qspec.testing.cases import DEFAULTS, prepare_test, run_test, runs_on, variants_to_test
+from qspec.testing.evidence import explain
+from qspec.testing.mutation import Mutation
+from qspec.verdicts.report import Report
 
 _NO_CLAIMS = "nothing to check: there are no claims; add some under `expect`"
 
 _T = TypeVar("_T")
 
 
-def suite_conditions(config: pytest.Config) -> Conditions:
-    """The conditions of the whole suite, on the first backend that it names."""
-    option = config.option
-    conditions = Conditions(
-        seed=config.stash[SEED],
-        alpha=DEFAULT_ALPHA if option.qspec_alpha is None else option.qspec_alpha,
-        backend=next(iter(option.qspec_backend), None),
-        shots=option.qspec_shots,
-        noise=option.qspec_noise,
-    )
-    check_sampling(conditions.shots, conditions.alpha)
-    if conditions.noise is not None:
-        Noise.parse(conditions.noise)
-    if option.qspec_mutate:
-        check_mutable(option.qspec_backend, conditions.noise)
-    return conditions
-
-
 def assertion_for(item: pytest.Function) -> SpecAssertion:
     if "assert_spec" not in item.fixturenames:
         pytest.fail("take `assert_spec` as an argument, so that it gets its share of the budget")
-    conditions = suite_conditions(item.config).share(item.session.stash[SHARES])
-    return SpecAssertion(replace(conditions, seed=derive_seed(conditions.seed, item.name)))
+    options = suite_options(item.config).share(item.session.stash[SHARES])
+    options = replace(options, seed=derive_seed(options.seed, item.name))
+    return SpecAssertion(options, item.config.stash[ATTEMPT_ID])
 
 
 class OtherFile(pytest.File):
@@ -102,9 +86,9 @@ class SpecTest(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.line - 1, f"{self.path.name}: {self.name}"
 
-    def conditions(self) -> Conditions:
-        share = suite_conditions(self.config).share(self.session.stash[SHARES])
-        return replace(share, backend=self.backend)
+    @property
+    def options(self) -> RunOptions:
+        return suite_options(self.config, self.backend).share(self.session.stash[SHARES])
 
     def attempt(self, action: Callable[[], _T]) -> _T:
         try:
@@ -119,7 +103,7 @@ class SpecTest(pytest.Item):
         message = printable(message)
         self.record.update(outcome=outcome, message=message)
         if outcome == "skipped":
-            return pytest.skip.Exception(message, _use_item_location=True)
+            return pytest.skip.Exception(message)
         return pytest.fail.Exception(message, pytrace=False)
 
     def keep(self, report: Report) -> None:
@@ -152,30 +136,37 @@ class CaseTest(SpecTest):
 
     def setup(self) -> None:
         self._run = self.attempt(self._prepare)
-        if not any(self._run.claims):
+        if not self._run.rubrics[0].claims:
             raise self.ending("skipped", _NO_CLAIMS)
+        if self.config.option.qspec_dry_run:
+            dry_run = self.attempt(self._run.rehearse)
+            self.record["dry_run"] = dry_run.to_json()
+            raise self.ending("skipped", f"dry run on {dry_run.backend}: {dry_run}")
 
     def runtest(self) -> None:
-        conditions, run = self.conditions(), self._run or self._prepare()
-        report = self.attempt(lambda: conditions.execute(run))
+        run, attempt = self._run or self._prepare(), self.config.stash[ATTEMPT_ID]
+        report = self.attempt(lambda: run_test(run.plans[0], self.options, attempt, run))
         self.keep(report)
         self.record.update(outcome="pass")
         if report.verdict != "pass":
-            command = repeat_command(self._spec.sources[0].name, report, conditions.noise)
-            raise self.ending(report.verdict, explain(report, command))
+            raise self.ending(report.verdict, explain(report, self.options))
 
     def teardown(self) -> None:
         self._run = None  # pytest keeps every test to the end, and plans can be large
 
     def _prepare(self) -> Run:
-        conditions, plan = self.conditions(), compile_variant(self._spec, self._variant)
+        options = self.options
+        plan = compile_variant(self._spec, self._variant, optimize=options.optimize)
         try:
-            return conditions.prepare(plan)
+            return prepare_test(plan, options)
         except SpecError as error:
             # In a matrix a case may pass over a backend, so long as another one tests it.
-            others = [name for name in self.config.option.qspec_backend if name != self.backend]
-            refusal = error.diagnostics[0]
-            if not refusal.span or not runs_on_any(plan, conditions, others):
+            names = [name for name in self.config.option.qspec_backend if name != self.backend]
+            others, refusal = (
+                (replace(options, backend=name) for name in names),
+                error.diagnostics[0],
+            )
+            if not refusal.span or not any(runs_on(plan, other) for other in others):
                 raise
         raise self.ending("skipped", f"not on {self.backend}: {refusal.span}: {refusal.message}")
 
@@ -195,8 +186,7 @@ class MutationTest(SpecTest):
         mutation = self._mutation or self._prepare()
         for report in mutation.originals:
             if report.verdict in ("fail", "inconclusive"):
-                command = repeat_command(self._spec.sources[0].name, report, None)
-                raise self.ending(report.verdict, explain(report, command))
+                raise self.ending(report.verdict, explain(report, self.options))
         if not (findings := self.attempt(mutation.findings)):
             raise self.ending("skipped", "nothing to change: there are no steps")
         self.record["shots"] = max(report.shots or 0 for report in mutation.originals) or None
@@ -209,7 +199,7 @@ class MutationTest(SpecTest):
         self._mutation = None
 
     def _prepare(self) -> Mutation:
-        return Mutation(self._spec, self.conditions())
+        return Mutation(self._spec, self.options)
 
 
 def _name(case: str, backend: str | None) -> str:

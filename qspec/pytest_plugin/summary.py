@@ -31,6 +31,11 @@ def write_summary(terminal: pytest.TerminalReporter, reports: Sequence[Any]) -> 
     warnings = (found for record in records for found in record.get("warnings", ()))
     for line in dict.fromkeys(map(_warning, warnings)):
         terminal.line(printable(line), yellow=True)
+    if costs := [record["dry_run"] for record in records if "dry_run" in record]:
+        jobs, seconds = (sum(cost[key] for cost in costs) for key in ("jobs", "least_seconds"))
+        terminal.line(
+            f"qspec: {plural(jobs, 'job')} unsent, at least {seconds:,.1f} s of a device's time"
+        )
     ran = Counter(record["backend"] for record in records if "backend" in record)
     parts = [", ".join(f"{count:,} on {backend}" for backend, count in sorted(ran.items()))]
     if any(record.get("shots") for record in records):

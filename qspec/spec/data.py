@@ -1,5 +1,6 @@
 """Scalars that are data, not expressions: the values of params, and the keys of `match`."""
 
+import json
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -12,7 +13,7 @@ from qspec.expr.evaluator import Evaluator
 from qspec.expr.numbers import parse_number, tidy
 from qspec.expr.parser import parse_expression
 from qspec.expr.scope import BUILTIN_SCOPE
-from qspec.expr.values import NUMBER_TYPES, Bits, PiMultiple, Value, as_bits, describe, real
+from qspec.expr.values import NUMBER_TYPES, Bits, PiMultiple, Value, as_bits, describe, real, show
 from qspec.formatting import shortened
 from qspec.spec.model import Param
 from qspec.spec.nodes import Entries, Items, Text, parse_yaml
@@ -60,6 +61,18 @@ def param_value(param: Param, given: object) -> Value:
                 help=f"its type is `{param.type}`; `type:` in its definition can change that",
             )
     return value.translate(dict.fromkeys(map(ord, param.ignore))) if param.type == "text" else value
+
+
+def setting_text(value: object) -> str:
+    """A Python value as the text that `--set` takes for it."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple | range):
+        items = (
+            json.dumps(item) if isinstance(item, str) else setting_text(item) for item in value
+        )
+        return f"[{', '.join(items)}]"
+    return str(value) if isinstance(value, str | float | Fraction) else show(value)
 
 
 def match_key(key: Text, subject: Value) -> Value:

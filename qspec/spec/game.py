@@ -10,7 +10,7 @@ from qspec.spec.nodes import Text
 from qspec.spec.reader import Reader
 
 
-def read_game(reader: Reader) -> model.Game:
+def read_game(reader: Reader) -> model.NonlocalGame:
     document = reader.document
     strategies = {
         name: model.Strategy(reader.steps(node.get("do")), reader.expression(node["reply"]))
@@ -36,10 +36,10 @@ def read_game(reader: Reader) -> model.Game:
         reader.problems.add(f"`{idle[0]}` has no strategy", document.key("strategy").span, remedy)
     win = reader.optional(document, "win") or syntax.Broken(document.span)
     weight = reader.optional(document, "weight")
-    return model.Game(players, win, weight, reader.steps(document.get("shared")))
+    return model.NonlocalGame(players, win, weight, reader.steps(document.get("shared")))
 
 
-def check_game(checker: NameChecker, game: model.Game) -> None:
+def check_game(checker: NameChecker, game: model.NonlocalGame) -> None:
     spec, constants = checker.spec, checker.constants()
     players = [player.name for player in game.players]
     for register in spec.registers.values():
@@ -81,7 +81,7 @@ def check_game(checker: NameChecker, game: model.Game) -> None:
 
 
 def _check_player(
-    checker: NameChecker, game: model.Game, player: model.Player, constants: View
+    checker: NameChecker, game: model.NonlocalGame, player: model.Player, constants: View
 ) -> set[str]:
     """Check one player's sets and strategy. Returns the names of the player's bits."""
     spec, me = checker.spec, player.name

@@ -1,9 +1,10 @@
 """From text to a `Spec`: parse, follow `extends`, check the shape, read, check names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from qspec import limits
 from qspec.diagnostics import Problems, Source, SpecError, located, nearest, suggest
@@ -19,46 +20,31 @@ FORMAT = 1
 
 ParentFinder = Callable[[str, Source], Source]
 
-# Each kind's reader and checker, by name, so that no kind pays for importing another.
-_KINDS = {
-    "puzzle": ("puzzle:read_puzzle", "puzzle:check_puzzle"),
-    "game": ("game:read_game", "game:check_game"),
-    "validator": ("puzzle:read_validator", "puzzle:check_validator"),
-    "minesweeper": ("minesweeper:read_level", "minesweeper:check_level"),
-}
 # The rest of a spec can be checked without these.
 _DISPENSABLE_KEYS = {"title", "description", "assume", "expect", "expect_noisy", "cases", "show"}
+
+
+class Kind(NamedTuple):
+    """The functions for one kind of spec, by name, so that no kind pays for importing another."""
+
+    read: str  # takes a `Reader`, and returns the spec's body
+    check: str  # takes a `NameChecker` and the body
+    compile: str  # takes a `Context` and the body, and returns a `Scoring`
 
 
 def parent_on_disk(reference: str, child: Source) -> Source:
     return library.read_source(library.find_spec(reference, beside=Path(child.name)))
 
 
-def load_file(reference: str | Path) -> Spec:
-    """The spec at a path or with a bundled name. Errors that leave it usable are in `problems`."""
-    return load_source(library.read_source(library.find_spec(str(reference))))
-
-
-def load_stored(sources: Sequence[Source]) -> Spec:
-    """A spec from a copy of its `sources`, whatever has happened to the files since."""
-    parents = iter(sources[1:])
-
-    def next_parent(reference: str, child: Source) -> Source:
-        if parent := next(parents, None):
-            return parent
-        raise SpecError(f"the stored spec lacks `{reference}`")
-
-    return load_source(sources[0], next_parent)
-
-
-def load_source(source: Source, find_parent: ParentFinder = parent_on_disk) -> Spec:
+def read_spec(source: Source, kinds: Mapping[str, Kind], find_parent: ParentFinder) -> Spec:
+    """Errors that leave the spec usable are not raised, but kept in its `problems`."""
     problems = Problems()
     with problems.collecting():
         document, sources = _with_parents(source, find_parent, problems)
-        read, check = (resolve_name(f"qspec.spec.{name}") for name in _KINDS[_kind(document)])
+        read, check, compile_body = map(resolve_name, _kind(document, kinds))
         dropped = check_shape(document, problems)
         reader = Reader(document, problems)
-        spec = reader.spec(read(reader), sources)
+        spec = reader.spec(read(reader), compile_body, sources)
         _refuse_stray_moves(spec, problems)
         if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
             checker = NameChecker(spec, problems)
@@ -125,10 +111,10 @@ def _misspelling_of(key: str, document: Entries) -> Text | None:
     return document.key(found) if found else None
 
 
-def _kind(document: Entries) -> str:
+def _kind(document: Entries, kinds: Mapping[str, Kind]) -> Kind:
     kind = document.get("kind")
     if not isinstance(kind, Text):
-        raise SpecError("this spec does not state its `kind`", document.span, suggest("", _KINDS))
-    if kind not in _KINDS:
-        raise SpecError(f"unknown kind `{kind}`", kind.span, suggest(kind, _KINDS))
-    return kind
+        raise SpecError("this spec does not state its `kind`", document.span, suggest("", kinds))
+    if kind not in kinds:
+        raise SpecError(f"unknown kind `{kind}`", kind.span, suggest(kind, kinds))
+    return kinds[kind]

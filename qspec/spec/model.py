@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
 from qspec.diagnostics import Diagnostic, Source, Span
 from qspec.expr.syntax import Apply, Binding, Claim, Expr, Prepare
 from qspec.gates import GATES
 from qspec.spec.nodes import Items, Text
-
-if TYPE_CHECKING:
-    from qspec.spec.minesweeper import Minesweeper
 
 Data: TypeAlias = Text | Items
 
@@ -168,7 +165,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Game:
+class NonlocalGame:
     players: tuple[Player, ...]
     win: Expr
     weight: Expr | None
@@ -177,9 +174,6 @@ class Game:
     @property
     def has_strategy(self) -> bool:
         return all(player.strategy for player in self.players)
-
-
-Body: TypeAlias = "Puzzle | Game | Minesweeper"
 
 
 @dataclass(frozen=True, repr=False)
@@ -195,7 +189,8 @@ class Spec:
     oracles: Mapping[str, Oracle]
     expectations: Expectations
     cases: tuple[Case, ...]
-    body: Body
+    body: object  # what is particular to its kind
+    compile_body: Callable[..., Any]  # its kind's compiler
     sources: tuple[Source, ...]  # the spec's own file, then those that it extends
     problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
     warnings: tuple[Diagnostic, ...] = ()

@@ -24,7 +24,9 @@ class Reader:
         self.problems = problems
         self.lost_names = False  # whether a declaration was unreadable, so its names are unknown
 
-    def spec(self, body: model.Body, sources: tuple[Source, ...]) -> model.Spec:
+    def spec(
+        self, body: object, compile_body: Callable[..., Any], sources: tuple[Source, ...]
+    ) -> model.Spec:
         document = self.document
         return model.Spec(
             kind=document["kind"],
@@ -48,6 +50,7 @@ class Reader:
             expectations=self._expectations(document),
             cases=self._cases(),
             body=body,
+            compile_body=compile_body,
             sources=sources,
         )
 

@@ -13,7 +13,7 @@ import math
 import sys
 from typing import Literal, NamedTuple, TypeAlias
 
-from qspec.judge.statistics import divergence, mean_interval
+from qspec.verdicts.statistics import divergence, mean_interval
 
 Verdict: TypeAlias = Literal["valid", "invalid", "inconclusive"]
 Rate: TypeAlias = tuple[float, float]  # bounds on how often something accepts

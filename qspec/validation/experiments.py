@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from itertools import islice
 
 from qspec import limits
-from qspec.backends.base import Progress
 from qspec.backends.counts import Counts
-from qspec.compiler.kinds import compile_variant
+from qspec.compiler.batch.grouping import group_inputs, names_read_by_accept
+from qspec.compiler.compiling import compile_variant
 from qspec.compiler.passes import allowed_rewrites
 from qspec.compiler.plan import Plan, Trial
-from qspec.compiler.variants import Variant, select
+from qspec.compiler.variants import Params, Variant, select
 from qspec.diagnostics import LimitError, SpecError
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.numbers import to_float
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.syntax import Name
 from qspec.ir import Circuit
+from qspec.progress import Progress
 from qspec.spec.model import Spec, Validator
-from qspec.validation.grouping import group_inputs, names_read_by_accept
 
 _INPUTS_TRIED = 100
 
@@ -54,12 +54,7 @@ class Experiments:
     """Compiles inputs, and gathers their distinct circuits in an order that the inputs fix."""
 
     def __init__(
-        self,
-        spec: Spec,
-        params: Mapping[str, object],
-        *,
-        optimize: bool = True,
-        is_noiseless: bool = True,
+        self, spec: Spec, params: Params | None, *, optimize: bool = True, is_noiseless: bool = True
     ) -> None:
         self.optimize, self._is_noiseless = optimize, is_noiseless
         if not isinstance(spec.body, Validator):
@@ -69,12 +64,12 @@ class Experiments:
                 "use `qspec run`, or a spec with `kind: validator`, such as `isbn`",
             )
         self.spec, self.validator = spec, spec.body
-        if self.validator.input in params:
+        self.params = select(spec, None, params)[0].settings
+        if self.validator.input in self.params:
             raise SpecError(
                 f"`{self.validator.input}` is the input, so it cannot also be set",
                 help="give the code itself as an argument",
             )
-        self.params = select(spec, None, params)[0].settings
         self._ignored = dict.fromkeys(map(ord, spec.params[self.validator.input].ignore))
         self._read_by_accept = names_read_by_accept(spec, self.validator)
         self._known: dict[Hashable, Experiment] = {}

@@ -3,58 +3,29 @@
 import math
 from collections.abc import Sequence
 
-from qspec.backends.base import Execution
 from qspec.backends.counts import Counts
-from qspec.backends.noise import Noise
-from qspec.backends.registry import is_device
-from qspec.runner import merge_notes, warnings_of
 from qspec.validation import decisions
 from qspec.validation.experiments import Experiment
-from qspec.validation.report import Reference, Result, Validation
+from qspec.validation.report import Reference, Result
 from qspec.validation.workload import Workload
 
 
-def judge(
-    workload: Workload,
-    executions: Sequence[Execution],
-    *,
-    backend: str,
-    noise: Noise | None,
-    shots: int | None,
-    seed: int,
-) -> Validation:
-    counts = [execution.counts for execution in executions]
-    reference = _measure_reference(workload, counts, shots or 0)
+def judge_inputs(
+    workload: Workload, counts: Sequence[Counts], shots: int | None, reference: Reference | None
+) -> tuple[Result, ...]:
     shared = {
         experiment: _result(workload, experiment, counts, shots, reference)[1:-1]
         for experiment in workload.experiments
     }
-    results = tuple(
+    return tuple(
         Result(entry.text, "inconclusive", 0, 0, None, None, test, entry.line)
         if isinstance(test, str)
         else Result(entry.text, *shared[test], entry.line)
         for entry, test in zip(workload.entries, workload.tests, strict=True)
     )
-    sources = [execution.provenance for execution in executions if execution.provenance]
-    plans = [experiment.plan for experiment in workload.experiments]
-    return Validation(
-        title=workload.spec.title,
-        backend=backend,
-        noise=noise,
-        shots=shots,
-        circuits=len(counts),
-        seed=seed,
-        alpha=workload.alpha,
-        error_bound=_error_bound(workload, shots),
-        reference=reference,
-        results=results,
-        jobs=tuple({job: None for source in sources for job in source.jobs}),
-        notes=merge_notes(plans[:64], is_device(backend)),
-        warnings=warnings_of(plans, ()),
-    )
 
 
-def _measure_reference(workload: Workload, counts: Sequence[Counts], each: int) -> Reference | None:
+def measure_reference(workload: Workload, counts: Sequence[Counts], each: int) -> Reference | None:
     if not (experiment := workload.reference):
         return None
     accepted, shots = int(experiment.accepted(counts)), each * len(experiment.trials)
@@ -88,7 +59,7 @@ def _result(
     return Result(experiment.example, verdict, accepted, shots, accepted / shots, bound, note, None)
 
 
-def _error_bound(workload: Workload, each: int | None) -> float:
+def error_bound(workload: Workload, each: int | None) -> float:
     """The sum of the inputs' chances, which is a bound however many of them share their shots."""
     if each is None or workload.is_noisy:
         return workload.alpha if workload.is_noisy else 0.0

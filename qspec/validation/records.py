@@ -5,31 +5,28 @@ Reading it compiles that input again only to learn which outcomes accept, so it 
 whether a later compiler would group or optimise the inputs in another way.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from qspec.backends.base import Execution
-from qspec.compiler.stored_plans import load_value, store_value
-from qspec.diagnostics import Source, SpecError
-from qspec.files import refuse_newer_format
+from qspec.diagnostics import Source
+from qspec.loading import load_stored
+from qspec.runs.stored_plans import load_value, store_value
 from qspec.spec.data import param_value
-from qspec.spec.loader import load_stored
+from qspec.stored import Format, store_sources
 from qspec.validation.entries import Entry
 from qspec.validation.experiments import Experiments
-from qspec.validation.judging import judge
-from qspec.validation.report import Validation
 from qspec.validation.workload import Workload
 
-FORMAT = 1
+FORMAT = Format("validation", "`qspec resume --counts` still shows the shots")
 
 
-def store(workload: Workload, *, shots: int, seed: int) -> dict[str, Any]:
+def store(workload: Workload, shots: int, seed: int) -> dict[str, Any]:
     spec, reference = workload.spec, workload.reference
     numbers = {experiment: number for number, experiment in enumerate(workload.experiments)}
     return {
-        "format": FORMAT,
-        "sources": [{"name": source.name, "text": source.text} for source in spec.sources],
+        "format": FORMAT.version,
+        "sources": store_sources(spec.sources),
         "params": {
             name: store_value(param_value(spec.params[name], given))
             for name, given in workload.params.items()
@@ -46,19 +43,8 @@ def store(workload: Workload, *, shots: int, seed: int) -> dict[str, Any]:
     }
 
 
-def judge_stored(
-    record: Mapping[str, Any], executions: Sequence[Execution], *, backend: str
-) -> Validation:
-    refuse_newer_format(record, FORMAT, "the record of this validation")
-    try:
-        shots, seed = record["shots"], record["seed"]
-        return judge(_load(record), executions, backend=backend, noise=None, shots=shots, seed=seed)
-    except (LookupError, TypeError, ValueError) as error:
-        raise SpecError(f"the record of this validation is damaged: {error!r}") from None
-
-
-def _load(record: Mapping[str, Any]) -> Workload:
-    spec = load_stored([Source(source["name"], source["text"]) for source in record["sources"]])
+def load(record: Mapping[str, Any]) -> Workload:
+    spec = load_stored([Source(**source) for source in record["sources"]])
     params = {name: load_value(stored) for name, stored in record["params"].items()}
     compiler = Experiments(spec, params)
     reference, *experiments = (
@@ -70,4 +56,4 @@ def _load(record: Mapping[str, Any]) -> Workload:
     )
     entries = [Entry(text, line) for text, line, _ in record["inputs"]]
     tests = [test if isinstance(test, str) else experiments[test] for *_, test in record["inputs"]]
-    return Workload(spec, params, record["alpha"], True, entries, tests, reference)
+    return Workload(spec, params, float(record["alpha"]), True, entries, tests, reference)

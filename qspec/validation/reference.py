@@ -1,10 +1,13 @@
 """A spec's valid input. If it is not valid, the spec is wrong, and so may be every verdict."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from qspec.backends.base import Backend
+from qspec.backends import registry
+from qspec.backends.base import Order
+from qspec.compiler.variants import Params
 from qspec.diagnostics import SpecError, located
+from qspec.formatting import percent
+from qspec.options import RunOptions
 from qspec.spec.model import Spec
 from qspec.validation import decisions
 from qspec.validation.entries import tidy
@@ -22,22 +25,22 @@ def compile_reference(experiments: Experiments) -> Experiment | None:
         return replace(experiments.compile(code), example=code)
 
 
-def require_valid_reference(spec: Spec, params: Mapping[str, object], noiseless: Backend) -> None:
+def require_valid_reference(spec: Spec, params: Params | None, simulator: str) -> None:
     """Where the backend cannot run the reference, the author's word stands."""
     experiments = Experiments(spec, params)
     text, reference = experiments.validator.reference, compile_reference(experiments)
     if text is None or reference is None:
         return
-    shots = _SHOTS if noiseless.default_shots else 1
     try:
-        noiseless.check_all(experiments.circuits)
-        ran = noiseless.run(experiments.circuits, shots=shots, seed=0, progress=lambda _: None)
+        backend = registry.choose(RunOptions(backend=simulator), experiments.circuits)
+        shots = backend.capabilities.shots(_SHOTS) or 1
+        ran = backend.run(Order(experiments.circuits, shots, seed=0))
     except SpecError:
         return
     share = reference.accepted([each.counts for each in ran]) / (shots * len(reference.trials))
     if decisions.decide_exactly(share, reference.false_accept).verdict != "valid":
         raise SpecError(
-            f"the reference is not valid: without noise, it accepts {share:.1%} of its shots",
+            f"the reference is not valid: without noise, it accepts {percent(share)} of its shots",
             text.span,
             "a valid input must always accept: check `accept`, the program and this input",
         )

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from qspec.backends.noise import Noise
 from qspec.diagnostics import Diagnostic
+from qspec.noise import Noise
 from qspec.validation.decisions import Rate, Verdict
 
 FORMAT = 1

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from qspec import limits
-from qspec.backends.base import Progress
-from qspec.diagnostics import LimitError, SpecError
+from qspec.backends.registry import capabilities_of
+from qspec.diagnostics import Diagnostic, LimitError, Problems, SpecError
+from qspec.options import RunOptions
+from qspec.progress import Progress
 from qspec.spec.model import Spec
 from qspec.validation import decisions
 from qspec.validation.entries import Entry, problem_with, tidy
@@ -32,11 +34,10 @@ class Workload:
         cls,
         experiments: Experiments,
         entries: Sequence[Entry],
-        *,
-        alpha: float,
-        is_noisy: bool,
+        options: RunOptions,
         progress: Progress,
     ) -> Workload:
+        alpha, is_noisy = options.alpha, capabilities_of(options).is_noisy
         tidied = [tidy(entry.text) for entry in entries]
         problems = [
             e.problem or problem_with(text) for e, text in zip(entries, tidied, strict=True)
@@ -54,6 +55,10 @@ class Workload:
     @cached_property
     def experiments(self) -> list[Experiment]:
         return [test for test in dict.fromkeys(self.tests) if isinstance(test, Experiment)]
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return tuple(Problems(found for one in self.experiments for found in one.plan.warnings))
 
     @property
     def alpha_each(self) -> float:

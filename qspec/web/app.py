@@ -11,22 +11,22 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from qspec import pages
 from qspec.diagnostics import QspecError
+from qspec.present import pages
 from qspec.web import limits
 from qspec.web.game_routes import game_routes
 from qspec.web.guard import Guard
 from qspec.web.replies import failure, reply
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.task_route import TaskRoute
 from qspec.web.workers import Workers
 
 
-def create_app(shelf: Shelf, workers: Workers, *, host: str) -> Starlette:
+def create_app(served: ServedSpecs, workers: Workers, *, host: str) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
 
     def source(request: Request) -> Response:
-        return reply({"text": shelf.read(request.query_params.get("name", "")).text})
+        return reply({"text": served.read(request.query_params.get("name", "")).text})
 
     return Starlette(
         routes=[

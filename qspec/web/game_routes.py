@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from qspec.minesweeper import hint, saves
 from qspec.minesweeper.gate_help import gate_help
-from qspec.web.games import Table, Tables
+from qspec.web.games import HostedGame, HostedGames
 from qspec.web.replies import reply
 from qspec.web.workers import Workers
 
@@ -24,7 +24,7 @@ class _Move(BaseModel):
 
 
 def game_routes(workers: Workers) -> list[Route]:
-    tables = Tables()
+    games = HostedGames()
 
     async def start(request: Request) -> Response:
         answer = await workers.perform("deal", await request.body())
@@ -32,23 +32,23 @@ def game_routes(workers: Workers) -> list[Route]:
             return reply(answer, 400)
         dealt = answer["result"]
         game = await run_in_threadpool(saves.from_json, dealt["game"])
-        return reply({"key": tables.add(Table(game, dealt["origin"]))})
+        return reply({"key": games.add(HostedGame(game, dealt["origin"]))})
 
     async def show(request: Request) -> Response:
-        table = tables[request.path_params["key"]]
-        return reply({"level": table.heading(), "position": table.position()})
+        hosted = games[request.path_params["key"]]
+        return reply({"level": hosted.heading(), "position": hosted.position()})
 
     async def move(request: Request) -> Response:
-        table = tables[request.path_params["key"]]
-        table.play(_Move.model_validate_json(await request.body()).move)
-        return reply(table.position())
+        hosted = games[request.path_params["key"]]
+        hosted.play(_Move.model_validate_json(await request.body()).move)
+        return reply(hosted.position())
 
     async def advise(request: Request) -> Response:
-        found = await run_in_threadpool(hint, tables[request.path_params["key"]].game.view())
+        found = await run_in_threadpool(hint, games[request.path_params["key"]].game.view())
         return reply({"reason": found.reason, "move": found.move and found.move._asdict()})
 
     async def case(request: Request) -> Response:
-        return reply({"text": tables[request.path_params["key"]].case()})
+        return reply({"text": games[request.path_params["key"]].case()})
 
     async def gates(_: Request) -> Response:
         return reply({name: asdict(entry) for name, entry in gate_help().items()})

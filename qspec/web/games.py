@@ -10,13 +10,13 @@ from qspec.minesweeper import Game, IllegalMove, Turn
 from qspec.minesweeper.cases import case_text
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.shelf import BUNDLED
+from qspec.web.served_specs import BUNDLED
 
 _TURNS_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Table:
+class HostedGame:
     game: Game
     origin: Json  # the spec's `name`, its `params`, and whether it was `edited`
 
@@ -35,7 +35,7 @@ class Table:
         return {"title": level.title, "description": level.description, **self.origin}
 
     def position(self) -> Json:
-        """Built from the player's view alone, until the table is open."""
+        """Built from the player's view alone, until no secret is left."""
         game, view = self.game, self.game.view()
         position = view.to_json() | {"recent": list(map(_turn, view.turns[-_TURNS_SHOWN:]))}
         if self.is_open:
@@ -60,20 +60,20 @@ class Table:
         return f"qspec: 1\nextends: {json.dumps(parent, ensure_ascii=False)}\n{case}"
 
 
-class Tables:
+class HostedGames:
     """Past the limit, the game that was left alone longest is forgotten."""
 
     def __init__(self) -> None:
-        self._by_key: OrderedDict[str, Table] = OrderedDict()
+        self._by_key: OrderedDict[str, HostedGame] = OrderedDict()
 
-    def add(self, table: Table) -> str:
+    def add(self, hosted: HostedGame) -> str:
         key = secrets.token_urlsafe(12)
-        self._by_key[key] = table
+        self._by_key[key] = hosted
         if len(self._by_key) > limits.GAMES:
             self._by_key.popitem(last=False)
         return key
 
-    def __getitem__(self, key: str) -> Table:
+    def __getitem__(self, key: str) -> HostedGame:
         if key not in self._by_key:
             raise SpecError(
                 "this game is no longer kept",

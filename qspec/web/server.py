@@ -9,7 +9,7 @@ import uvicorn
 from qspec.diagnostics import SpecError
 from qspec.web.app import create_app
 from qspec.web.limits import Allowance
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.workers import Workers
 
 
@@ -34,8 +34,8 @@ def address(listener: socket.socket) -> str:
 
 
 def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowance) -> None:
-    shelf = Shelf(folder)
-    workers = Workers(shelf.folder, allowance)
+    served = ServedSpecs(folder)
+    workers = Workers(served.folder, allowance)
 
     class Server(uvicorn.Server):
         """Not a lifespan, whose end would come only after every run had finished."""
@@ -49,7 +49,7 @@ def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowa
             await super().shutdown(sockets)
 
     config = uvicorn.Config(
-        create_app(shelf, workers, host=host),
+        create_app(served, workers, host=host),
         ws="none",
         lifespan="off",
         log_level="warning",

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from qspec.diagnostics import QspecError
 from qspec.web.replies import Json, failure
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.tasks import catalogue, levels, referee, workbench
 from qspec.web.tasks.base import Task
 
@@ -20,7 +20,7 @@ TASKS: dict[str, type[Task]] = {
     "catalogue": catalogue.Catalogue,
     "check": workbench.Check,
     "draw": workbench.Draw,
-    "run": workbench.Run,
+    "run": workbench.RunSpec,
     "validate": workbench.Validate,
     "rules": referee.Tabulate,
     "rounds": referee.Rounds,
@@ -44,13 +44,13 @@ class _Channel:
 
 
 def main(folder: Path) -> None:
-    shelf, channel = Shelf(folder), _Channel(os.fdopen(os.dup(1), "w"))
+    served, channel = ServedSpecs(folder), _Channel(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)  # what a library prints must not reach the channel
     threading.Thread(target=_end_with_the_server, args=[os.getppid()], daemon=True).start()
     for request in map(json.loads, sys.stdin):
         try:
             task = TASKS[request["task"]].model_validate_json(request["arguments"])
-            channel.send({"result": task.perform(shelf, channel.report_progress)})
+            channel.send({"result": task.perform(served, channel.report_progress)})
         except (QspecError, ValidationError) as error:
             channel.send(failure(error))
 

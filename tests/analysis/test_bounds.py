@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import qspec
-from qspec.analysis.moments import LEVELS, moments, word_count
-from qspec.analysis.nonsignalling import nonsignalling_value
-from qspec.analysis.npa import certified_bound, npa_bound
-from qspec.analysis.values import analyze
+from qspec.api import analyze
+from qspec.values.moments import LEVELS, moments, word_count
+from qspec.values.nonsignalling import nonsignalling_value
+from qspec.values.npa import certified_bound, npa_bound
 from tests.analysis.games import random_game, spec_text, table, two_players
 
 TSIRELSON = math.cos(math.pi / 8) ** 2

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 import qspec
-from qspec.classical import enumeration, value
-from qspec.classical.enumeration import best_by_enumeration, bound_by_parts
-from qspec.classical.maxsat import best_by_maxsat
-from qspec.classical.value import best_classical
+from qspec.values import classical as value
+from qspec.values import enumeration
+from qspec.values.classical import best_classical
+from qspec.values.enumeration import best_by_enumeration, bound_by_parts
+from qspec.values.maxsat import best_by_maxsat
 from tests.analysis.games import (
     brute_force,
     random_game,

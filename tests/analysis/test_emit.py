@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import qspec
-from qspec.analysis.values import analyze
+from qspec.api import analyze
 from qspec.spec.library import BUNDLED_SPECS
 from tests.analysis.games import two_players
 

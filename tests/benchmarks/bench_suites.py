@@ -17,12 +17,14 @@ from pathlib import Path
 import numpy as np
 
 from qspec import api
-from qspec.backends.base import derive_seed
+from qspec.backends.base import Order
 from qspec.backends.counts import Counts
 from qspec.backends.exact import ExactBackend
-from qspec.compiler.kinds import compile_variant
+from qspec.compiler.compiling import compile_variant
+from qspec.options import RunOptions
+from qspec.seeds import derive_seed
 from qspec.spec.library import bundled_specs
-from qspec.suites.cases import Conditions, variants_to_test
+from qspec.testing.cases import prepare_test, run_test, variants_to_test
 from tests.benchmarks.harness import Figure, qspec, side_by_side
 
 SMALL_SPEC = """\
@@ -79,9 +81,9 @@ def suite_of(count, folder):
 def false_alarms(suites):
     spec = api.loads(FAIR_COINS)
     plans = [compile_variant(spec, variant) for variant in variants_to_test(spec)]
-    conditions = Conditions(seed=0, alpha=0.05, backend="stim", shots=1_000).share(len(plans))
+    conditions = RunOptions(seed=0, alpha=0.05, backend="stim", shots=1_000).share(len(plans))
     failed = sum(
-        any(replace(conditions, seed=seed).run(plan).verdict != "pass" for plan in plans)
+        any(run_test(plan, replace(conditions, seed=seed)).verdict != "pass" for plan in plans)
         for seed in range(suites)
     )
     detail = f"{failed} of {suites:,} suites of {len(plans)} tests"
@@ -100,12 +102,12 @@ def seeds_that_do_not_pass(seeds, names, *, with_aer):
 
 def unmet(name, *, seeds, tests, with_aer):
     spec, found = api.load(bundled_specs()[name]), []
-    conditions = Conditions(seed=0, backend="auto").share(tests)
+    conditions = RunOptions(seed=0, backend="auto").share(tests)
     for variant in variants_to_test(spec):
-        run = conditions.prepare(compile_variant(spec, variant))
+        run = prepare_test(compile_variant(spec, variant), conditions)
         exact = None
         if run.backend.name == "aer" and not with_aer:
-            exact = ExactBackend().run(run.circuits, shots=0, seed=0, progress=lambda _: None)
+            exact = ExactBackend("exact", RunOptions()).run(Order(run.circuits, 0, 0))
         for seed in range(seeds):
             own = derive_seed(seed, name, variant.name)
             if exact is None:

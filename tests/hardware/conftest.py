@@ -32,12 +32,12 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def ibm(monkeypatch, home):
     """The stand-in, and an account for it. Only qspec's own pauses are shortened."""
-    from qspec.backends.ibm import courier
+    from qspec.backends.ibm import submission
     from tests.hardware.stand_in import KEY, StandIn
 
     for name in ("PAUSES_WHEN_THROTTLED", "PAUSES_FOR_A_LOST_REPLY", "PAUSES_WHEN_CUT_OFF"):
-        monkeypatch.setattr(courier, name, (0, 0))
-    monkeypatch.setattr(courier, "FIRST_POLL_SECONDS", 0)
+        monkeypatch.setattr(submission, name, (0, 0))
+    monkeypatch.setattr(submission, "FIRST_POLL_SECONDS", 0)
     monkeypatch.setenv("USAGE_DATA_OPT_OUT", "True")  # or each request walks the whole stack
     with StandIn() as stand_in:
         for name, value in stand_in.environment.items():

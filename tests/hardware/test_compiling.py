@@ -14,12 +14,13 @@ from qspec.backends.devices import rules
 from qspec.backends.devices.feedback import flattened
 from qspec.backends.exact import probabilities
 from qspec.ir import If, walk
+from qspec.options import RunOptions
 from qspec.spec.library import BUNDLED_SPECS
 
 
 def compiled_for(device, spec, **options):
     circuits = qspec.compile(spec, **options).circuits()
-    backend = registry.choose(device, circuits)
+    backend = registry.choose(RunOptions(backend=device), circuits)
     return circuits, backend.compile(circuits)
 
 
@@ -130,7 +131,9 @@ def test_players_are_seated_on_a_device_with_no_long_line():
     plan = qspec.compile("mermin_ghz", params={"n": 5})
     circuits = [trial.circuit for trial in plan.trials]
     for circuit, one in zip(
-        circuits, registry.choose("fake_lima", []).compile(circuits), strict=True
+        circuits,
+        registry.choose(RunOptions(backend="fake_lima"), []).compile(circuits),
+        strict=True,
     ):
         assert_same(distribution(one), probabilities(circuit).as_text())
 
@@ -149,7 +152,7 @@ def test_a_routed_puzzle_has_one_layout_and_avoids_dead_couplers():
           - measure q -> m
     """)
     circuits, compiled = compiled_for("fake_brisbane", spec)
-    couplers = registry.choose("fake_brisbane", []).target["ecr"]
+    couplers = registry.choose(RunOptions(backend="fake_brisbane"), []).target["ecr"]
     assert any(coupler.error == 1 for coupler in couplers.values())
     assert len({str(one.footprint.layout) for one in compiled}) == 1
     for circuit, one in zip(circuits, compiled, strict=True):
@@ -159,7 +162,7 @@ def test_a_routed_puzzle_has_one_layout_and_avoids_dead_couplers():
 
 def test_a_lone_qubit_goes_where_it_is_read_best():
     _, (one,) = compiled_for("fake_brisbane", "isbn")
-    readouts = registry.choose("fake_brisbane", []).target["measure"]
+    readouts = registry.choose(RunOptions(backend="fake_brisbane"), []).target["measure"]
     assert readouts[*one.footprint.qubits].error == min(known.error for known in readouts.values())
 
 
@@ -218,7 +221,7 @@ def test_the_check_of_gates_can_fail():
     circuit = QuantumCircuit(5)
     circuit.cx(0, 4)
     with pytest.raises(qspec.BackendError, match=r"`cx` on qubits \[0, 4\]"):
-        rules.verify_native(circuit, registry.choose("fake_manila", []).target)
+        rules.verify_native(circuit, registry.choose(RunOptions(backend="fake_manila"), []).target)
 
 
 @pytest.mark.parametrize(

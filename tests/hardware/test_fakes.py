@@ -2,16 +2,18 @@ import math
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from qiskit_ibm_runtime import fake_provider
 from scipy.stats import binom
 
 import qspec
 from qspec.backends import registry
+from qspec.backends.base import Order
 from qspec.backends.counts import Counts
+from qspec.backends.devices import fake, snapshots
 from qspec.backends.devices.calibration import Calibration
 from qspec.backends.devices.snapshots import fake_names
+from qspec.options import RunOptions
 
 CLIENT_FAKES = {
     fake.backend_name: fake
@@ -46,8 +48,8 @@ def test_a_snapshot_reads_as_the_client_reads_it(name):
 
 def test_noise_on_the_used_qubits_is_the_client_s_noise(lopsided):
     circuits, shots = [qspec.compile(lopsided).trials[0].circuit], 200_000
-    backend = registry.choose("fake_perth", circuits)
-    (ours,) = backend.run(circuits, shots=shots, seed=1, progress=lambda _: None)
+    backend = registry.choose(RunOptions(backend="fake_perth"), circuits)
+    (ours,) = backend.run(Order(circuits, shots, seed=1))
     ((native, reading, _),) = backend.compile(circuits)
     theirs = CLIENT_FAKES["fake_perth"]().run(native, shots=shots, seed_simulator=2).result()
     raw = Counts.from_text({key[::-1]: n for key, n in theirs.get_counts().items()})
@@ -77,8 +79,8 @@ def test_the_coin_is_found_on_fake_brisbane():
 
 def test_circuits_do_not_share_a_seed():
     circuit = qspec.compile("chsh").trials[0].circuit
-    backend = registry.choose("fake_manila", [circuit])
-    runs = [backend.run([circuit] * 2, shots=999, seed=1, progress=np.isfinite) for _ in range(2)]
+    backend = registry.choose(RunOptions(backend="fake_manila"), [circuit])
+    runs = [backend.run(Order([circuit] * 2, shots=999, seed=1)) for _ in range(2)]
     (first, second), again = ([ran.counts.as_text() for ran in run] for run in runs)
     assert first != second
     assert again == [first, second]
@@ -118,3 +120,14 @@ def test_the_classical_chance_bounds_the_binomial_tail_closely():
 def test_a_classical_strategy_is_not_called_unlikely(cli):
     ran = cli("run", "magic_square_classical", "--seed", 1)
     assert "A classical strategy could well have won this often." in ran.out
+
+
+def test_the_public_fakes_serve_if_the_data_files_move(monkeypatch, tmp_path):
+    def run():
+        fake._calibration.cache_clear()
+        return qspec.run("chsh", backend="fake_manila", seed=1).to_json()
+
+    from_files, names = run(), fake_names()
+    monkeypatch.setattr(snapshots, "_folder", lambda: tmp_path)
+    assert run() == from_files
+    assert {"fake_brisbane", "fake_manila", "fake_torino"} <= set(fake_names()) <= set(names)

@@ -3,8 +3,8 @@
 import pytest
 
 import qspec
-from qspec.backends.noise import Noise
 from qspec.gates import GATES
+from qspec.noise import Noise
 
 P, R = 0.3, 0.1
 FLIP = 2 * P / 3  # X and Y flip a qubit, and Z does not

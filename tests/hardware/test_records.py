@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import qspec
 from qspec.backends.ibm import records
-from qspec.compiler.stored_plans import load_value, store_value
 from qspec.expr.values import Bits, PiMultiple
+from qspec.runs.stored_plans import load_value, store_value
+from tests.validation.codes import verdicts
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RECORD = (FIXTURES / "record_format1.json").read_text()
@@ -42,6 +44,49 @@ def test_a_record_that_was_never_sent_can_be(ibm, cli):
     file_record(edited(lambda record: record["jobs"][0].update(state="unsent", id=None, bits=[])))
     assert cli("resume", "--json").json["claims"][0]["value"] == 1
     assert ibm.submissions == 1
+
+
+def test_a_saved_run_is_compared_with_a_new_one(cli, tmp_path):
+    frozen, new = FIXTURES / "hardware_run_format1.json", tmp_path / "new.json"
+    for noise, code in (("readout=0", 0), ("readout=0.3", 1)):
+        cli("run", "magic_square", "--noise", noise, "--seed", 1, "--save", new)
+        assert cli("compare", frozen, new).code == code
+
+
+def validation_record(**changes):
+    """The frozen validation, inside the frozen record."""
+    frozen = json.loads((FIXTURES / "validation_format_1.json").read_text())
+    shots = [[[0]] * counts["0"] + [[1]] * counts["1"] for counts in frozen["counts"]]
+    record, registers = json.loads(RECORD), [{"name": "m", "bits": [{"xor": [0], "flip": False}]}]
+    record["request"].update(kind="validate", details=frozen["details"] | changes)
+    record.update(shots=200, circuits=[record["circuits"][0] | {"registers": registers}] * 3)
+    record["jobs"][0].update(
+        circuits=[0, 1, 2], shots=200, bits=list(map(records.encode_bits, shots))
+    )
+    return json.dumps(record)
+
+
+def test_a_validation_of_format_1_opens(cli):
+    file_record(validation_record())
+    validation = qspec.resume()
+    assert verdicts(validation) == ["invalid", "valid", "inconclusive", "valid"]
+    assert [result.input for result in validation.results] == ["12", "13", "1.2E+12", "0071"]
+    assert [result.shots for result in validation.results] == [400, 400, 0, 400]
+    assert validation.reference.input == "0"
+    assert cli("resume", "--json").json == validation.to_json()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "upgrade qspec"),
+        ({"experiments": []}, "damaged"),
+        ({"alpha": None}, "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_validation_is_refused(cli, change, message):
+    file_record(validation_record(**change))
+    assert message in cli("resume").err
 
 
 def test_the_frozen_files_match_their_schemas(conforms):

@@ -7,7 +7,8 @@ import pytest
 
 import qspec
 from qspec import api
-from qspec.backends.ibm import batches, courier, records
+from qspec.backends.devices import jobs as batches
+from qspec.backends.ibm import records, submission
 from tests.hardware.stand_in import DROP
 
 MANILA = ("--backend", "ibm_manila")
@@ -174,7 +175,7 @@ def test_a_plan_from_python_resumes(ibm, lopsided):
 
 def test_a_connection_lost_while_waiting(ibm, cli, monkeypatch):
     answer = ibm.answer
-    monkeypatch.setattr(courier, "PAUSES_WHEN_CUT_OFF", ())  # the client itself tries for 15 s
+    monkeypatch.setattr(submission, "PAUSES_WHEN_CUT_OFF", ())  # the client itself tries for 15 s
     ibm.on_submit = lambda: setattr(ibm, "answer", lambda *_: DROP)
     ran = cli(*CHSH)
     assert (ran.code, last_seen(cli)) == (4, ["queued"])

@@ -9,7 +9,9 @@ import pytest
 
 import qspec
 from qspec.backends import registry
-from qspec.backends.ibm import batches
+from qspec.backends.base import Order
+from qspec.backends.devices import jobs as batches
+from qspec.options import RunOptions
 
 MANILA = ("--backend", "ibm_manila")
 
@@ -82,7 +84,7 @@ def test_a_run_is_split_only_at_the_limit(ibm, cli, lopsided, monkeypatch):
 
 
 def test_a_run_is_split_by_size(ibm, cli, lopsided, monkeypatch):
-    backend = registry.choose("fake_manila", [])
+    backend = registry.choose(RunOptions(backend="fake_manila"), [])
     (one,) = backend.compile([qspec.compile(lopsided).trials[0].circuit])
     monkeypatch.setattr(batches, "MOST_BYTES", len(batches.pack([one.native])) + 600)
     assert cli("run", lopsided, "--case", "turns", *MANILA).code == 0
@@ -109,7 +111,7 @@ def test_ibm_is_the_least_busy_device_that_can_run_the_spec(ibm, cli):
 
 def test_any_caller_of_the_backend_leaves_a_record(ibm, cli, lopsided, conforms):
     circuits = [qspec.compile(lopsided).trials[0].circuit]
-    backend = registry.choose("ibm_manila", circuits)
-    (ran,) = backend.run(circuits, shots=50, seed=0, progress=lambda _: None)
+    backend = registry.choose(RunOptions(backend="ibm_manila"), circuits)
+    (ran,) = backend.run(Order(circuits, shots=50, seed=0))
     (run,) = conforms(cli("resume", "--json").json, "jobs")["runs"]
     assert run["results"][0]["counts"] == ran.counts.as_text()

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from qspec.compiler.minesweeper.moves import ACTIONS
 from qspec.minesweeper import IllegalMove, Move, parse_move
+from qspec.minesweeper.moves import ACTIONS
 
 PIECES = [
     *ACTIONS,

@@ -6,8 +6,8 @@ import pytest
 import stim
 
 import qspec
-from qspec.compiler.minesweeper.groups import Group, fewest_mines
 from qspec.minesweeper import Game, hint, open_level, shortest, solve
+from qspec.minesweeper.groups import Group, fewest_mines
 from qspec.spec.library import bundled_specs
 from tests.minesweeper.boards import BELL, StateVector, game_of, spec_of, stabilized_by
 

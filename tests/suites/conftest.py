@@ -8,7 +8,5 @@ def folder(tmp_path, monkeypatch):
     work.mkdir()
     monkeypatch.chdir(work)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr(
-        "qspec.suites.sweeps.store.user_state_path", lambda n: tmp_path / "state" / n
-    )
+    monkeypatch.setattr("qspec.sweeps.store.user_state_path", lambda n: tmp_path / "state" / n)
     return work

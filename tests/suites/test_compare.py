@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import binom, hypergeom
 
 from qspec.backends.counts import Counts
-from qspec.suites.comparison import compare
-from qspec.suites.saved_runs import SavedCircuit, SavedRun
-from qspec.suites.shifts import Excess
+from qspec.comparison.differences import compare_runs
+from qspec.comparison.shifts import Excess
+from qspec.runs.saved_runs import SavedCircuit, SavedRun
 from tests.suites.helpers import ROOT, validated, write_spec
 
 
@@ -50,7 +50,7 @@ def test_runs_from_one_source_seldom_differ(shots):
     random = np.random.default_rng(1)
     sources = random.dirichlet(np.full(8, 0.4), size=2)
     runs = ([run_of(*random.multinomial(n, sources)) for n in shots] for _ in range(200))
-    assert sum(compare(*pair, alpha=0.05).differs for pair in runs) <= 0.05 * 200
+    assert sum(compare_runs(*pair, alpha=0.05).differs for pair in runs) <= 0.05 * 200
 
 
 def test_drift_shows_over_all_circuits_and_chance_does_not(cli, saved):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import qspec
-from qspec.suites.cases import Conditions
-from qspec.suites.mutation import Mutation
+from qspec.options import RunOptions
+from qspec.testing.mutation import Mutation
 from tests.suites.helpers import spec_text, validated, write_spec
 
 BELL = ["h q[0]", "cx q[0], q[1]", "measure q -> m"]
@@ -13,7 +13,7 @@ BELL = ["h q[0]", "cx q[0], q[1]", "measure q -> m"]
 
 def fates(spec, **conditions):
     spec = qspec.loads(spec) if "\n" in spec else qspec.load(spec)
-    findings = Mutation(spec, Conditions(seed=1, **conditions)).findings()
+    findings = Mutation(spec, RunOptions(seed=1, **conditions)).findings()
     return {finding.change: finding.fate for finding in findings}
 
 
@@ -37,7 +37,7 @@ def test_a_weak_claim_misses_changes_and_the_suggested_claim_catches_them(cli):
 
 def test_a_games_suggestion_names_the_questions():
     weak = qspec.loads("qspec: 1\nextends: chsh\nexpect: P(win) > 0\n")
-    found = Mutation(weak, Conditions(seed=1)).findings()
+    found = Mutation(weak, RunOptions(seed=1)).findings()
     missed = [finding.detail for finding in found if finding.fate == "missed"]
     claims = {re.search("claim `(.*)`", detail)[1] for detail in missed}
     assert all("given=x == " in claim for claim in claims)
@@ -120,7 +120,7 @@ def test_a_levels_moves_are_changed_and_no_unreadable_claim_is_suggested():
         'cases: [{play: "h 1,1", expect: P(won) %s}]\n'
     )
     assert fates(level % "== 1") == {"drop `h 1,1`": "caught", "`x` for `h`": "caught"}
-    found = Mutation(qspec.loads(level % "> 0"), Conditions(seed=1)).findings()
+    found = Mutation(qspec.loads(level % "> 0"), RunOptions(seed=1)).findings()
     assert [(f.fate, "claim" in f.detail) for f in found] == [("missed", False)] * 2
 
 

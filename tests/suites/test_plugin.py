@@ -6,8 +6,9 @@ import pytest
 from scipy.stats import binom
 
 import qspec
-from qspec.suites.assertion import SpecAssertion
-from qspec.suites.cases import Conditions
+from qspec.options import RunOptions
+from qspec.testing.assertion import SpecAssertion
+from qspec.testing.cases import run_test
 from tests.suites.helpers import python, spec_text, write_rotation, write_spec
 
 
@@ -36,11 +37,12 @@ def test_a_project_without_specs_loads_none_of_the_compiler():
         "    print(*sorted(m for m in sys.modules if m.startswith(('qspec', 'numpy', 'yaml'))))\n"
     )
     loaded = python("-m", "pytest", "-qs").stdout.splitlines()[0]
-    assert loaded == "qspec qspec.pytest_plugin qspec.spec qspec.spec.recognition"
+    light = "diagnostics limits noise options pytest_plugin seeds spec spec.recognition"
+    assert loaded == "qspec " + " ".join(f"qspec.{name}" for name in light.split())
 
 
 def test_any_number_of_assertions_stay_within_one_share():
-    check = SpecAssertion(Conditions(seed=1, alpha=1e-3, backend="stim"))
+    check = SpecAssertion(RunOptions(seed=1, alpha=1e-3, backend="stim"))
     spec = qspec.loads(spec_text(expect="P(m) == 1/2"))
     reports = [check(spec) for _ in range(30)]
     assert sum(report.alpha for report in reports) < 1e-3
@@ -57,7 +59,7 @@ def test_any_number_of_assertions_stay_within_one_share():
 )
 def test_an_assertion_passes_only_on_a_pass(claims, message):
     with pytest.raises(AssertionError, match=message):
-        SpecAssertion(Conditions(seed=1, backend="stim"))(write_spec("a.yaml"), *claims)
+        SpecAssertion(RunOptions(seed=1, backend="stim"))(write_spec("a.yaml"), *claims)
 
 
 def test_correct_suites_fail_no_more_often_than_the_budget_allows():
@@ -66,8 +68,8 @@ def test_correct_suites_fail_no_more_often_than_the_budget_allows():
     plans = [qspec.compile(spec, case=case["name"]) for case in cases]
 
     def fails(seed, shares):
-        conditions = Conditions(seed=seed, alpha=0.2, backend="stim", shots=400).share(shares)
-        return any(conditions.run(plan).verdict == "fail" for plan in plans)
+        conditions = RunOptions(seed=seed, alpha=0.2, backend="stim", shots=400).share(shares)
+        return any(run_test(plan, conditions).verdict == "fail" for plan in plans)
 
     shared, unshared = (sum(fails(seed, shares) for seed in range(40)) for shares in (10, 1))
     assert shared <= binom.ppf(0.999, 40, 0.2) < unshared

@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 import qspec
-from qspec.suites.sweeps import workers
-from qspec.suites.sweeps.axis import Axis
-from qspec.suites.sweeps.running import run_sweep
+from qspec.sweeps import running
+from qspec.sweeps.axis import Axis
 from tests.suites.helpers import (
     ROOT,
     spec_text,
@@ -109,7 +108,7 @@ def test_csv_and_plot_keep_text_as_text(cli):
 
 @pytest.mark.parametrize("save", [(), ("--save", "points.jsonl")])
 def test_an_interrupted_sweep_resumes_with_its_seed(cli, coin, monkeypatch, tmp_path, save):
-    measured, measure = [], workers.measure
+    measured, measure = [], running.measure
 
     def interrupted_once(sweep, index):
         measured.append(index)
@@ -117,7 +116,7 @@ def test_an_interrupted_sweep_resumes_with_its_seed(cli, coin, monkeypatch, tmp_
             raise KeyboardInterrupt
         return measure(sweep, index)
 
-    monkeypatch.setattr(workers, "measure", interrupted_once)
+    monkeypatch.setattr(running, "measure", interrupted_once)
     assert cli("sweep", *coin, *save).code == 130
     resumed = cli("sweep", *coin, *save, "--json")
     assert "resuming: 2 of 4 points" in resumed.err
@@ -136,7 +135,7 @@ def test_a_line_cut_short_is_run_again_and_a_repeated_one_counts_once(cli, coin)
 
 def test_a_sweep_stored_in_format_1_opens(cli, monkeypatch):
     shutil.copytree(ROOT / "tests/fixtures/sweep_format_1", ".", dirs_exist_ok=True)
-    monkeypatch.setattr(workers, "measure", None)
+    monkeypatch.setattr(running, "measure", None)
     outcome = cli("sweep", *COIN, "--save", "points.jsonl", "--json")
     assert [point["figures"][0]["value"] for point in outcome.json["points"]] == [
         0.0,
@@ -173,10 +172,11 @@ def test_a_file_that_holds_something_else_is_left_as_it_is(cli, coin, damage, mo
 def test_two_sweeps_cannot_write_one_file(coin):
     def intrude(_):
         with pytest.raises(qspec.SpecError, match="another process"):
-            run_sweep("coin.yaml", "readout=0", save=Path("s.jsonl"))
+            qspec.sweep("coin.yaml", "readout=0", save=Path("s.jsonl"))
 
     assert (
-        len(run_sweep("coin.yaml", "readout=0", save=Path("s.jsonl"), progress=intrude).points) == 1
+        len(qspec.sweep("coin.yaml", "readout=0", save=Path("s.jsonl"), progress=intrude).points)
+        == 1
     )
 
 

@@ -10,10 +10,10 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
+import qspec
 from qspec.diagnostics import BackendError
-from qspec.suites.sweeps import workers
-from qspec.suites.sweeps.definition import measure
-from qspec.suites.sweeps.running import run_sweep
+from qspec.sweeps import workers
+from qspec.sweeps.definition import measure
 from tests.suites.helpers import PATIENCE, start_qspec, stored_indices, wait_until
 
 POINTS = 24
@@ -39,7 +39,7 @@ COMMAND += ["--seed", 1, "--save", "s.jsonl", "--json"]
 
 @pytest.fixture(scope="module")
 def alone(tmp_path_factory):
-    return run_sweep(**SWEEP, save=tmp_path_factory.mktemp("alone") / "s.jsonl").to_json()
+    return qspec.sweep(**SWEEP, save=tmp_path_factory.mktemp("alone") / "s.jsonl").to_json()
 
 
 @pytest.fixture
@@ -70,12 +70,12 @@ def has_ended(process):
 def test_a_killed_process_loses_no_point_and_counts_none_twice(alone, folder):
     before, killed = set(psutil.Process().children()), []
 
-    def kill_one(store):
-        if len(store.points) == 2:
+    def kill_one(done):
+        if done == 2 / POINTS:
             killed.append(next(w for w in pool_workers(psutil.Process()) if w not in before))
             killed[0].kill()
 
-    result = run_sweep(**SWEEP, jobs=2, save=folder / "s.jsonl", progress=kill_one)
+    result = qspec.sweep(**SWEEP, jobs=2, save=folder / "s.jsonl", progress=kill_one)
     assert len(killed) == 1
     assert result.to_json() == alone
     assert sorted(stored_indices("s.jsonl")) == list(range(POINTS))
@@ -101,7 +101,7 @@ def test_workers_that_keep_dying_end_the_sweep(monkeypatch):
 
     monkeypatch.setattr(workers, "_on_one_pool", broken)
     with pytest.raises(BackendError, match="keep dying"):
-        run_sweep(**SWEEP, jobs=2)
+        qspec.sweep(**SWEEP, jobs=2)
 
 
 def test_a_cluster_gives_the_same_points_though_a_worker_is_killed(cli, alone, cluster, folder):
@@ -109,12 +109,12 @@ def test_a_cluster_gives_the_same_points_though_a_worker_is_killed(cli, alone, c
     listening = [c.laddr.ip for p in ours for c in p.net_connections() if c.status == "LISTEN"]
     assert set(listening) == {"127.0.0.1"}
 
-    def kill_one(store):
-        if len(store.points) == 2:
+    def kill_one(done):
+        if done == 2 / POINTS:
             os.kill(ours[1].pid, signal.SIGKILL)
 
     address = cluster.scheduler_address
-    result = run_sweep(**SWEEP, scheduler=address, save=folder / "s.jsonl", progress=kill_one)
+    result = qspec.sweep(**SWEEP, scheduler=address, save=folder / "s.jsonl", progress=kill_one)
     assert has_ended(ours[1])
     assert json.loads(json.dumps(result.to_json())) == alone
     assert sorted(stored_indices("s.jsonl")) == list(range(POINTS))

@@ -5,9 +5,9 @@ import io
 import pytest
 
 import qspec
+from qspec.api import validate
 from qspec.validation import tables
 from qspec.validation.tables import read_entries, read_text
-from qspec.validation.validator import validate
 from tests.validation.codes import verdicts
 
 A, B, C = CODES = ["0306406152", "9781492039684", "080442957X"]

@@ -6,12 +6,12 @@ import pytest
 import yaml
 
 import qspec
+from qspec.api import validate
+from qspec.compiler.batch import grouping
+from qspec.compiler.batch.grouping import group_inputs
 from qspec.compiler.passes import rewrite_circuit
 from qspec.expr.evaluator import Evaluator
 from qspec.ir import Rewrites
-from qspec.validation import grouping
-from qspec.validation.grouping import group_inputs
-from qspec.validation.validator import validate
 from tests.support import puzzle
 from tests.validation.codes import SCHEMES, mixed, verdicts
 

@@ -6,8 +6,8 @@ import pytest
 from stdnum import iban
 
 import qspec
+from qspec.api import validate
 from qspec.ir import Gate
-from qspec.validation.validator import validate
 from tests.validation.codes import SCHEMES, any_iban, mixed, truths, verdicts
 
 

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import binom
 
 import qspec
+from qspec.api import validate
 from qspec.validation import decisions
-from qspec.validation.validator import validate
 from tests.validation.codes import any_isbn, is_isbn_or_ean13, mixed, truths, verdicts
 
 VALID, NEAREST_INVALID, FAR_OFF = "0306406152", "0306406153", "0306406157"

@@ -3,7 +3,7 @@ import pytest
 from qspec.diagnostics import SpecError
 from qspec.minesweeper import Game, IllegalMove, open_level
 from qspec.web import limits
-from qspec.web.games import Table, Tables
+from qspec.web.games import HostedGame, HostedGames
 
 LEVEL = """\
 qspec: 1
@@ -67,11 +67,11 @@ def test_a_bad_move_changes_nothing(studio, body):
 
 @pytest.fixture
 def table():
-    return Table(Game(open_level("minesweeper/here_or_there")), {})
+    return HostedGame(Game(open_level("minesweeper/here_or_there")), {})
 
 
 def test_the_game_left_alone_longest_is_forgotten(table):
-    tables = Tables()
+    tables = HostedGames()
     first, second, *_ = [tables.add(table) for _ in range(limits.GAMES)]
     assert tables[first] is table
     tables.add(table)

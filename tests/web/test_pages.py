@@ -7,9 +7,8 @@ from html.parser import HTMLParser
 import pytest
 
 import qspec
-from qspec import pages
 from qspec.formatting import figure, percent
-from qspec.pages import charts
+from qspec.present import charts, pages
 
 MARKUP = "<i id=x onclick='go()'>&amp;"
 MARKED_UP = f"""\

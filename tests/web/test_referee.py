@@ -3,7 +3,7 @@ import math
 import pytest
 
 from qspec.diagnostics import SpecError
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.tasks.referee import Rounds, Tabulate
 
 TWINS = """\
@@ -19,7 +19,7 @@ strategy:
 
 
 def perform(task, folder):
-    return task.perform(Shelf(folder), lambda _: None)
+    return task.perform(ServedSpecs(folder), lambda _: None)
 
 
 def test_rounds_are_scored_by_the_rules_at_the_quantum_rate(tmp_path):

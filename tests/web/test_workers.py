@@ -8,7 +8,7 @@ import pytest
 from qspec.backends import registry
 from qspec.diagnostics import SpecError
 from qspec.web import limits
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.worker import TASKS
 from tests.web.studio import PATIENCE, serving
 
@@ -77,7 +77,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(folder):
 def test_hardware_is_never_used(folder, monkeypatch, task, arguments, backend):
     monkeypatch.setattr(registry, "choose", lambda *_, **__: pytest.fail("a backend was opened"))
     with pytest.raises(SpecError, match="only on simulators and fake devices"):
-        TASKS[task](**arguments, backend=backend).perform(Shelf(folder), print)
+        TASKS[task](**arguments, backend=backend).perform(ServedSpecs(folder), print)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from qiskit import QuantumCircuit
 from qiskit.transpiler import Target, TranspilerError
 
-from qspec.backends.base import Backend, DeviceOptions, Footprint
+from qspec.backends.base import DEVICE, Backend, Footprint, Order, Rehearsal
 from qspec.backends.devices.chip import Chip
 from qspec.backends.devices.games import place_game, preparation_of
+from qspec.backends.devices.jobs import Portion, least_seconds, portions
 from qspec.backends.devices.puzzles import place_puzzle
 from qspec.backends.devices.reading import Reading
 from qspec.backends.devices.rules import check_program, native_steps, verify_native
@@ -26,13 +27,8 @@ class Compiled(NamedTuple):
 
 
 class Device(Backend):
-    is_noisy = True
-    default_shots = 1_000
-
-    def __init__(self, name: str, target: Target, options: DeviceOptions) -> None:
-        self.name = name
-        self.target = target
-        self.options = options
+    capabilities = DEVICE
+    target: Target
 
     def check(self, circuit: Circuit) -> None:
         check_program(circuit, self.name, self.target, self.options)
@@ -64,6 +60,16 @@ class Device(Backend):
             compiled.get(circuit) or Compiled(None, Reading.of(circuit), Footprint({}, (), 0, 0))
             for circuit in circuits
         ]
+
+    def rehearse(self, order: Order) -> Rehearsal:
+        compiled = self.compile(order.circuits)
+        jobs = self.plan_jobs(compiled, order.shots)
+        executions = sum(len(job.circuits) * job.shots for job in jobs)
+        footprints = [one.footprint for one in compiled]
+        return Rehearsal(footprints, len(jobs), executions, least_seconds(executions))
+
+    def plan_jobs(self, compiled: Sequence[Compiled], shots: int) -> list[Portion]:
+        return portions([one.native for one in compiled], shots, twirling=self.options.twirling)
 
     def _verified(self, placed: Placed) -> Compiled:
         circuit, native, layout = placed

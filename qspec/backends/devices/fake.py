@@ -1,7 +1,7 @@
 """Simulates an IBM device from its calibration, on only the qubits that each circuit uses."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 from qiskit import QuantumCircuit
@@ -9,14 +9,7 @@ from qiskit_aer import AerSimulator
 from qiskit_aer.noise import NoiseModel
 
 from qspec.backends.aer import noisy_method, simulate
-from qspec.backends.base import (
-    DeviceOptions,
-    Execution,
-    Footprint,
-    Progress,
-    batch_sizes,
-    derive_seed,
-)
+from qspec.backends.base import Execution, Footprint, Order, batch_sizes, sampled
 from qspec.backends.counts import Counts, shots_at_once
 from qspec.backends.devices.base import Compiled, Device
 from qspec.backends.devices.calibration import Calibration
@@ -24,7 +17,8 @@ from qspec.backends.devices.rules import native_steps
 from qspec.backends.devices.snapshots import fake_names
 from qspec.backends.devices.wiring import rewired
 from qspec.diagnostics import LimitError, SpecError, suggest
-from qspec.ir import Circuit
+from qspec.options import RunOptions
+from qspec.seeds import derive_seed
 
 MOST_QUBITS = 20
 MOST_WORK = 1 << 25  # two-qubit gates times amplitudes
@@ -35,17 +29,16 @@ _calibration = lru_cache(maxsize=4)(Calibration)
 
 
 class FakeBackend(Device):
-    def __init__(self, name: str, options: DeviceOptions) -> None:
+    def __init__(self, name: str, options: RunOptions) -> None:
+        super().__init__(name, options)
         if name not in (known := fake_names()):
             remedy = suggest(name, known, "`qspec backends` lists the fakes")
             raise SpecError(f"unknown backend `{name}`", help=remedy)
         self._calibration = _calibration(name)
-        super().__init__(name, self._calibration.target, options)
+        self.target = self._calibration.target
 
-    def run(
-        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
-    ) -> list[Execution]:
-        compiled = self.compile(circuits)
+    def run(self, order: Order) -> list[Execution]:
+        compiled = self.compile(order.circuits)
         for one in compiled:
             self._check_size(one.footprint)
         used: dict[tuple[int, ...], set[tuple[str, tuple[int, ...]]]] = {}
@@ -55,12 +48,9 @@ class FakeBackend(Device):
         noises = {qubits: self._calibration.noise(qubits, steps) for qubits, steps in used.items()}
         executions = []
         for place, one in enumerate(compiled):
-            noise, done, batches = noises.get(tuple(one.footprint.qubits)), 0, []
-            for counts in _sample(one, noise, shots, derive_seed(seed, place)):
-                batches.append(counts)
-                done += counts.shots or 0
-                progress((place + done / shots) / len(compiled))
-            total = Counts.total(batches)
+            total = sampled(
+                order, place, partial(_sample, one, noises.get(tuple(one.footprint.qubits)))
+            )
             executions.append(Execution(total, one.footprint.two_qubit_gates, one.footprint))
         return executions
 

@@ -37,7 +37,7 @@ class _Pieces(NamedTuple):
 
 def place_game(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
     """For circuits with the same players and preparation."""
-    game = _Game(circuits, chip)
+    game = _GamePlacement(circuits, chip)
     pieces, layout = game.seating()
     if circuits[0].rewrites is Rewrites.EXACT and (simpler := game.reframed(pieces)):
         with suppress(BackendError):
@@ -60,7 +60,7 @@ def moves_of(circuit: Circuit) -> list[_Move]:
     return [(seat, tuple(ops)) for seat, ops in moves.items()]
 
 
-class _Game:
+class _GamePlacement:
     def __init__(self, circuits: Sequence[Circuit], chip: Chip) -> None:
         self._circuits, self._chip, self._rewrites = circuits, chip, circuits[0].rewrites
         self._qubits = qubits = used_qubits(circuits)
@@ -93,10 +93,10 @@ class _Game:
             help="use a larger device, or give the players fewer qubits",
         )
 
-    def reframed(self, pieces: _Pieces) -> _Game | None:
+    def reframed(self, pieces: _Pieces) -> _GamePlacement | None:
         edges = {edge(*wires) for wires in self.uses(pieces) if len(wires) == 2}
         circuits = reframed(self._circuits, self._qubits, self._seats, pieces.preparation, edges)
-        return _Game(circuits, self._chip) if circuits else None
+        return _GamePlacement(circuits, self._chip) if circuits else None
 
     def uses(self, pieces: _Pieces) -> dict[tuple[int, ...], float]:
         shares = [(pieces.moves[m], n / len(self._rounds)) for m, n in self._times_made.items()]

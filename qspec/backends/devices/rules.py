@@ -7,18 +7,18 @@ from qiskit import QuantumCircuit
 from qiskit.transpiler import Target
 
 from qspec.backends.aer import first_dynamic
-from qspec.backends.base import DeviceOptions
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.devices.feedback import flattened
 from qspec.diagnostics import BackendError, SpecError, plural
 from qspec.ir import Circuit, If, Measure, Op, Reset, qubits_of, walk
+from qspec.options import RunOptions
 
 PARTING = "parting"  # labels the barrier at which a game's players part
 MOST_CONDITION_BITS = 32
 MOST_TWO_QUBIT_GATES = 20_000  # before routing. qspec's own limit: long before it, all is noise
 
 
-def check_program(circuit: Circuit, name: str, target: Target, options: DeviceOptions) -> None:
+def check_program(circuit: Circuit, name: str, target: Target, options: RunOptions) -> None:
     """Raise a `SpecError` at the first step that the device cannot take."""
 
     def refuse(op: Op, reason: str, remedy: str = "") -> NoReturn:

@@ -2,37 +2,44 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
+from typing import Self
 
-from qspec.backends.base import DeviceOptions, Execution, Progress, Request
+from qspec.backends.base import HARDWARE, Execution, Order, Rehearsal
 from qspec.backends.devices.base import Device
+from qspec.backends.devices.jobs import least_seconds
 from qspec.backends.ibm import advice
 from qspec.backends.ibm.account import Account
-from qspec.backends.ibm.batches import least_seconds, plan_jobs
-from qspec.backends.ibm.courier import Courier, announce
-from qspec.backends.ibm.records import Record
+from qspec.backends.ibm.records import Record, RemoteJob
+from qspec.backends.ibm.submission import Submission
 from qspec.diagnostics import BackendError, SpecError, plural
 from qspec.ir import Circuit
+from qspec.options import RunOptions
+from qspec.progress import announce
 
 
 class IbmBackend(Device):
-    def __init__(self, name: str, account: Account, options: DeviceOptions) -> None:
-        self.account = account
-        self._device, self.instance = account.device(name)
-        super().__init__(name, self._device.target, options)
+    capabilities = HARDWARE
+
+    def __init__(self, name: str, options: RunOptions, account: Account) -> None:
+        super().__init__(name, options)
+        self._account = account
+        self._device, self._instance = account.device(name)
+        self.target = self._device.target
 
     @classmethod
-    def open(cls, name: str, circuits: Sequence[Circuit], options: DeviceOptions) -> IbmBackend:
+    def open(cls, name: str, options: RunOptions, circuits: Sequence[Circuit]) -> Self:
         """The device of that name or, for `ibm`, the least busy that can run the circuits."""
         account = Account(name, options.instance)
         if name != "ibm":
-            return cls(name, account, options)
+            return cls(name, options, account)
         if not (devices := account.devices()):
             raise advice.unlisted(name, devices)
         refusals = []
         for device in devices:
             if device.status == "active":
-                backend = cls(device.name, account, options)
+                backend = cls(device.name, options, account)
                 try:
                     backend.check_all(circuits)
                 except SpecError as refusal:
@@ -47,45 +54,37 @@ class IbmBackend(Device):
             help="try again later, or name one to join its queue",
         )
 
-    def run(
-        self, circuits: Sequence[Circuit], *, shots: int, seed: int, progress: Progress
-    ) -> list[Execution]:
-        return self.run_for(None, circuits, shots=shots, seed=seed, progress=progress)
+    def run(self, order: Order) -> list[Execution]:
+        return self._start(order, wait=True).executions()
 
-    def run_for(
-        self,
-        request: Request | None,
-        circuits: Sequence[Circuit],
-        *,
-        shots: int,
-        seed: int,
-        progress: Progress,
-    ) -> list[Execution]:
-        return self.submit(request, circuits, shots=shots, wait=True).executions()
+    def submit(self, order: Order) -> str:
+        return self._start(order, wait=False).id
 
-    def submit(
-        self, request: Request | None, circuits: Sequence[Circuit], *, shots: int, wait: bool
-    ) -> Record:
-        compiled = self.compile(circuits)
+    def rehearse(self, order: Order) -> Rehearsal:
+        left = self._account.seconds_left()
+        return super().rehearse(order)._replace(instance=self._instance.name, seconds_left=left)
+
+    def _start(self, order: Order, *, wait: bool) -> Record:
+        compiled, instance = self.compile(order.circuits), self._instance
         record = Record(
+            id=order.run_id or secrets.token_hex(4),
             device=self.name,
-            instance=self.instance,
-            shots=shots,
+            instance=instance,
+            shots=order.shots,
             decoupling=self.options.decoupling,
             twirling=self.options.twirling,
-            request=request,
+            request=order.request,
             readings=[one.reading for one in compiled],
             footprints=[one.footprint for one in compiled],
-            jobs=plan_jobs([one.native for one in compiled], shots, twirling=self.options.twirling),
+            jobs=[RemoteJob(*portion) for portion in self.plan_jobs(compiled, order.shots)],
         )
         record.save()
         seconds = least_seconds(sum(job.executions for job in record.jobs))
         announce(
-            f"Run {record.id} on {self.name}, instance {self.instance.name} "
-            f"({self.instance.plan} plan): {plural(len(circuits), 'circuit')} x "
-            f"{plural(shots, 'shot')} in {plural(len(record.jobs), 'job')}, "
-            f"at least {seconds:,.1f} s of its time"
+            f"Run {record.id} on {self.name}, instance {instance.name} ({instance.plan} plan): "
+            f"{plural(len(compiled), 'circuit')} x {plural(order.shots, 'shot')} in "
+            f"{plural(len(record.jobs), 'job')}, at least {seconds:,.1f} s of its time"
         )
         if wait:
             announce(f"It is safe to stop waiting: `qspec resume {record.id}` carries on.")
-        return Courier(record, self.account, self._device).follow(wait=wait)
+        return Submission(record, self._account, self._device).follow(wait=wait)

@@ -7,20 +7,17 @@ It holds all that another process needs to send, find, fetch and read the jobs, 
 from __future__ import annotations
 
 import base64
-import json
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from filelock import FileLock
-from jsonschema import Draft202012Validator
 from platformdirs import user_data_path
 
 import qspec
@@ -28,11 +25,10 @@ from qspec.backends.base import Execution, Footprint, Provenance, Request
 from qspec.backends.counts import Counts
 from qspec.backends.devices.reading import Reading
 from qspec.diagnostics import Diagnostic, SpecError, suggest
-from qspec.files import read_text, refuse_newer_format, write_file
 from qspec.ir import BitRows
-from qspec.spec.library import SCHEMAS
+from qspec.stored import Format
 
-FORMAT = 1
+FORMAT = Format("job record", "restore it from a copy", schema="record")
 
 State = Literal["unsent", "sending", "queued", "running", "empty", "failed", "cancelled", "done"]
 UNDER_WAY: tuple[State, ...] = ("unsent", "sending", "queued", "running")
@@ -46,7 +42,7 @@ class Instance(NamedTuple):
 
 
 @dataclass
-class Job:
+class RemoteJob:
     circuits: list[int]  # places in the record's circuits
     shots: int
     program: str  # the circuits as sent: QPY, compressed, in base64
@@ -71,8 +67,8 @@ class Record:
     request: Request | None
     readings: list[Reading]
     footprints: list[Footprint]
-    jobs: list[Job]
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    jobs: list[RemoteJob]
+    id: str
     created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
     written_by: str = qspec.__version__
 
@@ -84,7 +80,6 @@ class Record:
 
     def save(self) -> None:
         document = {
-            "format": FORMAT,
             **{name: getattr(self, name) for name in _PLAIN_FIELDS},
             "instance": self.instance._asdict(),
             "request": self.request and self.request._asdict(),
@@ -94,7 +89,7 @@ class Record:
             ],
             "jobs": list(map(asdict, self.jobs)),
         }
-        write_file(_path(self.id), json.dumps(document, allow_nan=False).encode())
+        FORMAT.write(path_of(self.id), document)
 
     def executions(self) -> list[Execution]:
         """The shots of a run that is done, read as the record says."""
@@ -130,8 +125,8 @@ def folder() -> Path:
 @contextmanager
 def editing(run: str) -> Iterator[Record]:
     """The record as it now stands, while no other process may act on it."""
-    with FileLock(_path(run).with_suffix(".lock")):
-        yield read(_path(run))
+    with FileLock(path_of(run).with_suffix(".lock")):
+        yield read(path_of(run))
 
 
 def read_all() -> tuple[list[Record], list[Diagnostic]]:
@@ -150,7 +145,7 @@ def find(reference: str | None) -> Record:
     """The run with an id that starts so, or with a job of that id. With neither, the likeliest."""
     reference = reference and reference.strip()
     if reference in [path.stem for path in folder().glob("*.json")]:
-        return read(_path(str(reference)))
+        return read(path_of(str(reference)))
     records, faults = read_all()
     if not records:
         none = Diagnostic(f"no run is recorded in `{folder()}`", None, "only `ibm` backends record")
@@ -175,15 +170,9 @@ def find(reference: str | None) -> Record:
 
 
 def read(path: Path) -> Record:
-    try:
-        document = json.loads(read_text(path).text)
-        refuse_newer_format(document, FORMAT, f"the record `{path}`")
+    remedy = f"{FORMAT.remedy}; at IBM its jobs have the tag `{run_tag(path.stem)}`"
+    with replace(FORMAT, remedy=remedy).reading(path) as document:
         return _from_json(document, path.stem)
-    except (ValueError, RecursionError) as error:
-        raise SpecError(
-            f"the record `{path}` is damaged: {error}",
-            help=f"restore it from a copy; at IBM its jobs have the tag `{run_tag(path.stem)}`",
-        ) from None
 
 
 def run_tag(run: str) -> str:
@@ -201,15 +190,13 @@ def _decode_bits(text: str, shots: int) -> BitRows:
 
 
 def _from_json(document: Any, run: str) -> Record:
-    if fault := next(_validator().iter_errors(document), None):
-        raise ValueError(f"at `{fault.json_path}`, {fault.message[:120]}")
     record = Record(
         **{name: document[name] for name in _PLAIN_FIELDS},
         instance=Instance(**document["instance"]),
         request=document["request"] and Request(**document["request"]),
         readings=[Reading.from_json(circuit["registers"]) for circuit in document["circuits"]],
         footprints=[Footprint(**circuit["footprint"]) for circuit in document["circuits"]],
-        jobs=[Job(**job) for job in document["jobs"]],
+        jobs=[RemoteJob(**job) for job in document["jobs"]],
     )
     record.id = run  # the file's name, so that a copy is never saved over its original
     datetime.fromisoformat(record.created)
@@ -217,7 +204,7 @@ def _from_json(document: Any, run: str) -> Record:
     return record
 
 
-def _check_shots(jobs: Sequence[Job], footprints: Sequence[Footprint], shots: int) -> None:
+def _check_shots(jobs: Sequence[RemoteJob], footprints: Sequence[Footprint], shots: int) -> None:
     planned: Counter[int] = Counter()
     for job in jobs:
         planned.update(dict.fromkeys(job.circuits, job.shots))
@@ -229,10 +216,5 @@ def _check_shots(jobs: Sequence[Job], footprints: Sequence[Footprint], shots: in
         raise ValueError("its jobs do not add up to its circuits and shots")
 
 
-@cache
-def _validator() -> Draft202012Validator:
-    return Draft202012Validator(json.loads((SCHEMAS / "record.schema.json").read_bytes()))
-
-
-def _path(run: str) -> Path:
+def path_of(run: str) -> Path:
     return folder() / f"{run}.json"

@@ -4,9 +4,11 @@ from typing import Annotated
 from typer import Option
 
 from qspec import api
-from qspec.classical.value import SECONDS
 from qspec.cli import options
-from qspec.cli.terminal import console, plain, print_diagnostics, print_json, progress_bar
+from qspec.cli.terminal import progress_bar
+from qspec.present.console import print_result, say
+from qspec.values.bounds import RESTARTS
+from qspec.values.classical import SECONDS
 
 
 def command(
@@ -24,8 +26,8 @@ def command(
     qubits: Annotated[
         int | None, Option(metavar="N", help="Qubits for each player, in the search.")
     ] = None,
-    restarts: Annotated[int, Option(metavar="N", help="Random starts of the search.")] = 20,
-    seed: options.Seed = None,
+    restarts: Annotated[int, Option(metavar="N", help="Random starts of the search.")] = RESTARTS,
+    seed: Annotated[int | None, options.flag("seed")] = None,
     time_limit: Annotated[
         float, Option(metavar="SECONDS", help="For each value. Past it, bounds are given.")
     ] = SECONDS,
@@ -40,14 +42,13 @@ def command(
 ) -> None:
     """Find a game's classical, quantum and no-signalling values, and strategies that run."""
     from qspec.analysis.result import guard_strategies
-    from qspec.analysis.values import analyze
-    from qspec.cli.analysis import print_analysis
+    from qspec.present.analyses import print_analysis
 
     game = api.load(spec)
     files = {part: path for part, path in (("lower", emit), ("classical", emit_classical)) if path}
     guard_strategies(game, *files.values(), force=force)
     with progress_bar("Analysing") as progress:
-        analysis = analyze(
+        analysis = api.analyze(
             game,
             params=options.parse_settings(settings),
             case=case,
@@ -59,11 +60,7 @@ def command(
             time_limit=time_limit,
             progress=progress,
         )
-    if as_json:
-        print_json(analysis.to_json())
-    else:
-        print_analysis(analysis)
-    print_diagnostics(analysis.warnings, "warning")
+    print_result(analysis, print_analysis, as_json=as_json)
     for wanted, write in ((emit, analysis.emit), (emit_classical, analysis.emit_classical)):
         if wanted:
-            console(stderr=True).print(plain(f"Wrote {write(wanted, force=force)}"), soft_wrap=True)
+            say(f"Wrote {write(wanted, force=force)}")

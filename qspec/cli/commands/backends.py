@@ -3,9 +3,9 @@ from typing import Annotated
 from typer import Option
 
 from qspec.backends.devices.snapshots import fake_names, read_snapshot
-from qspec.backends.registry import DESCRIPTIONS
+from qspec.backends.registry import FAMILIES
 from qspec.cli import options
-from qspec.cli.terminal import console, plain, table
+from qspec.present.console import console, plain, table
 
 
 def command(
@@ -13,7 +13,7 @@ def command(
     online: Annotated[
         bool, Option("--online", help="Ask IBM which devices your account can use.")
     ] = False,
-    instance: options.Instance = None,
+    instance: Annotated[str | None, options.flag("instance")] = None,
 ) -> None:
     """List the backends that can be used here."""
     out = console()
@@ -29,8 +29,8 @@ def command(
         out.print(live)
         return
     listed = table("backend", "what it does")
-    for name, description in DESCRIPTIONS.items():
-        listed.add_row(name, description)
+    for name, family in FAMILIES.items():
+        listed.add_row(name, family.description)
     by_size: dict[int, list[str]] = {}
     for name in fake_names():
         by_size.setdefault(read_snapshot(name, "conf")["n_qubits"], []).append(name)

@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
-from qspec import api
-from qspec.cli.terminal import Exit, console, plain, print_diagnostics
+from qspec.cli.terminal import Exit
 from qspec.diagnostics import plural
+from qspec.loading import examine
+from qspec.present.console import console, plain, print_diagnostics
 
 
 def command(
@@ -13,7 +14,7 @@ def command(
     """Report every error of every spec, without running anything."""
     faulty = 0
     for spec in specs:
-        errors, warnings = api.examine(spec)
+        errors, warnings = examine(spec)
         print_diagnostics(errors)
         print_diagnostics(warnings, "warning")
         outcome = plural(len(errors), "error") if errors else "ok"

@@ -5,8 +5,8 @@ from typer import Option
 
 from qspec import api
 from qspec.cli import options
-from qspec.cli.terminal import print_diagnostics
 from qspec.exporting.programs import export
+from qspec.present.console import print_diagnostics
 
 
 def command(
@@ -18,7 +18,7 @@ def command(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
     settings: options.Settings = None,
     case: options.CaseName = None,
-    optimize: options.Optimize = True,
+    optimize: Annotated[bool, options.flag("optimize")] = True,
     force: options.Force = False,
 ) -> None:
     """Write programs that run without qspec, and a manifest of how to read them."""

@@ -4,8 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from qspec.cli import options
-from qspec.cli.devices import runs_json
-from qspec.cli.terminal import console, plain, print_diagnostics, print_json, table
+from qspec.present.console import console, plain, print_diagnostics, print_json, table
+from qspec.present.devices import runs_json
 
 
 def command(
@@ -22,9 +22,9 @@ def command(
         listed, faults = records.read_all()
         print_diagnostics(faults)
     else:
-        from qspec.backends.ibm.courier import Courier
+        from qspec.backends.ibm.submission import Submission
 
-        listed = [Courier.for_record(records.find(cancel)).cancel()]
+        listed = [Submission.for_record(records.find(cancel)).cancel()]
     if as_json:
         print_json(runs_json(listed))
         return

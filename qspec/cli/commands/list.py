@@ -1,6 +1,6 @@
-from qspec.cli.terminal import console, table
+from qspec.loading import load_file
+from qspec.present.console import console, table
 from qspec.spec.library import bundled_specs
-from qspec.spec.loader import load_file
 
 
 def command() -> None:

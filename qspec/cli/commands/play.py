@@ -26,7 +26,7 @@ def command(
     ] = None,
 ) -> None:
     """Play a minesweeper level in the terminal, with typed or piped moves."""
-    from qspec.cli.minesweeper.session import Session
+    from qspec.cli.session import Session
     from qspec.minesweeper import Game, open_level, saves
 
     if spec and not resume and saves.is_saved_game(Path(spec)):

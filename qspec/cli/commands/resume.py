@@ -1,16 +1,14 @@
-from pkgutil import resolve_name
 from typing import Annotated
 
 from typer import Argument, Option
 
+from qspec import api
 from qspec.cli import options
-from qspec.cli.devices import print_counts, print_pending
-from qspec.cli.report import conclude
+from qspec.cli.endings import conclude, conclude_validation
 from qspec.diagnostics import SpecError
 from qspec.outputs import guard_outputs
-
-# Commands that judge their own records. Each takes the record's details and its shots.
-_JUDGES = {"validate": "qspec.cli.commands.validate:resume"}
+from qspec.present.devices import print_counts, print_pending
+from qspec.verdicts.report import Report
 
 
 def command(
@@ -32,7 +30,7 @@ def command(
 ) -> None:
     """Fetch a hardware run, and judge it by the spec as it was."""
     from qspec.backends.ibm import records
-    from qspec.hardware import resuming
+    from qspec.runs.resuming import fetch
 
     record = records.find(run)
     request = None if counts else record.request
@@ -41,14 +39,12 @@ def command(
             "`--save` and `--html` are for the report of a `qspec run`", help="use `--json`"
         )
     guard_outputs(save, html, inputs=records.folder().glob("*.json"))
-    record = resuming.fetch(record, wait=wait, retry=retry)
+    record = fetch(record, wait=wait, retry=retry)
     if record.state != "done":
         print_pending(record, as_json=as_json)
-    elif request and request.kind == "run":
-        conclude(resuming.judge(record), as_json=as_json, save=save, html=html)
-    elif request and request.kind in _JUDGES:
-        judge = resolve_name(_JUDGES[request.kind])
-        with resuming.reading(record):
-            judge(request.details, record.executions(), backend=record.device, as_json=as_json)
-    else:
+    elif not request:
         print_counts(record, as_json=as_json)
+    elif isinstance(result := api.result_of(record), Report):
+        conclude(result, as_json=as_json, save=save, html=html)
+    else:
+        conclude_validation(result, as_json=as_json, as_csv=False)

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from qspec.cli.terminal import print_json
 from qspec.diagnostics import SpecError, suggest
+from qspec.present.console import print_json
 from qspec.spec.library import SCHEMAS
 from qspec.spec.schema import spec_schema
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from qspec.cli.terminal import console
+from qspec.present.console import console
 from qspec.web.limits import Allowance
 
 

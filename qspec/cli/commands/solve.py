@@ -4,8 +4,9 @@ import typer
 from typer import Option
 
 from qspec.cli import options
-from qspec.cli.terminal import Exit, print_json
+from qspec.cli.terminal import Exit
 from qspec.diagnostics import SpecError, plural
+from qspec.present.console import print_json
 
 _EXITS = {"solved": Exit.PASS, "impossible": Exit.FAIL, "undecided": Exit.INCONCLUSIVE}
 _FAILURES = {"impossible": "There is no win without risk", "undecided": "No win was found"}

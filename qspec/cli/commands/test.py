@@ -1,16 +1,17 @@
 import os
 import sys
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout, suppress
 from itertools import takewhile
 from typing import Annotated
 
 import typer
 
-from qspec.backends.registry import is_hardware
+from qspec.backends.registry import capabilities_of
 from qspec.cli import options
-from qspec.cli.terminal import Exit, print_diagnostics, print_json
+from qspec.cli.terminal import Exit
 from qspec.diagnostics import SpecError
-from qspec.runner import DEFAULT_ALPHA
+from qspec.options import RunOptions
+from qspec.present.console import print_diagnostics, print_json
 from qspec.spec.library import find_spec
 
 SETTINGS = {"context_settings": {"ignore_unknown_options": True}}
@@ -39,7 +40,7 @@ def command(
         ),
     ],
     *,
-    backends: Annotated[
+    backend: Annotated[
         list[str] | None,
         typer.Option(
             "--backend",
@@ -47,28 +48,26 @@ def command(
             help="Repeat it for a matrix. Without it: exact where quick, else a sampler.",
         ),
     ] = None,
-    shots: options.Shots = None,
-    seed: options.Seed = None,
-    noise: options.NoiseText = None,
-    alpha: options.Alpha = DEFAULT_ALPHA,
     mutate: Annotated[
         bool, typer.Option("--mutate", help="List the changes to steps that no claim notices.")
     ] = False,
     as_json: options.AsJson = False,
+    dry_run: options.IsDry = False,
+    run_options: RunOptions,
 ) -> None:
     """Run every case of every spec as a test, within one error budget."""
-    from qspec.pytest_plugin.front import run_suite
+    from qspec.pytest_plugin.command import run_suite
 
     for option in (argument.partition("=")[0] for argument in arguments):
         if option in _OPTIONS_OF_RUN:
             raise SpecError(f"`qspec test` takes no `{option}`", help=_OPTIONS_OF_RUN[option])
     paths = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
-    given = {"shots": shots, "seed": seed, "noise": noise, "alpha": alpha}
-    flags = [f"--qspec-{name}={value}" for name, value in given.items() if value is not None]
-    flags += [f"--qspec-backend={backend}" for backend in backends or ()]
-    flags += ["--qspec-mutate"] * mutate
-    if any(map(is_hardware, backends or ())):
-        flags.append("--capture=no")  # the job's id and its place in the queue must show
+    flags = ["=".join(flag) for flag in run_options.flags("--qspec-")]
+    flags += [f"--qspec-backend={name}" for name in backend or ()]
+    flags += ["--qspec-mutate"] * mutate + ["--qspec-dry-run"] * dry_run
+    with suppress(SpecError):  # the tests report a backend that is unknown
+        if any(capabilities_of(RunOptions(backend=name)).is_paid for name in backend or ()):
+            flags.append("--capture=no")  # the job's id and its place in the queue must show
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         suite = run_suite(list(map(_located, paths)), [*flags, *arguments[len(paths) :]])
     if suite.is_empty:

@@ -1,19 +1,18 @@
 import sys
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from qspec import api
-from qspec.backends.base import DeviceOptions, Execution
-from qspec.cli import options, terminal
+from qspec.cli import options
+from qspec.cli.endings import carry_out, conclude_validation
+from qspec.cli.terminal import progress_bar
 from qspec.diagnostics import SpecError
-from qspec.runner import DEFAULT_ALPHA
+from qspec.options import RunOptions
 
 if TYPE_CHECKING:
     from qspec.validation.entries import Entry
-    from qspec.validation.report import Validation
 
 _STANDARD_INPUT = Path("-")
 
@@ -32,75 +31,24 @@ def command(
         str | None,
         Option("--column", metavar="NAME", help="The CSV column, by header or number from 1."),
     ] = None,
-    backend: options.BackendName = "auto",
-    shots: Annotated[
-        int | None,
-        Option("--shots", metavar="N", help="Shots for each circuit. By default, planned."),
-    ] = None,
-    seed: options.Seed = None,
     settings: options.Settings = None,
-    noise: options.NoiseText = None,
-    alpha: options.Alpha = DEFAULT_ALPHA,
-    optimize: options.Optimize = True,
     as_json: options.AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead.")] = False,
-    instance: options.Instance = None,
-    decoupling: options.Decoupling = False,
-    twirling: options.Twirling = False,
-    dry_run: options.DryRun = False,
+    dry_run: options.IsDry = False,
     wait: options.Wait = True,
+    run_options: RunOptions,
 ) -> None:
     """Judge codes with a validator, from measured shots."""
-    from qspec.validation.validator import ValidationRun
+    from qspec.validation.job import ValidationJob
 
     if as_json and as_csv:
         raise SpecError("`--json` and `--csv` cannot both be printed", help="choose one")
     loaded, entries = api.load(spec), _entries(codes or [], file, column)
-    with terminal.progress_bar("Validating") as progress:
-        run = ValidationRun.prepare(
-            loaded,
-            entries,
-            backend=backend,
-            shots=shots,
-            seed=seed,
-            alpha=alpha,
-            params=options.parse_settings(settings),
-            noise=noise,
-            progress=progress,
-            device=DeviceOptions(decoupling, twirling, instance),
-            optimize=optimize,
-        )
-        validation = run.execute() if (wait and not dry_run) or not run.circuits else None
-    if validation:
-        _conclude(validation, as_json=as_json, as_csv=as_csv)
-    from qspec.cli.devices import stop_short
-
-    stop_short(
-        run.backend,
-        run.request(),
-        run.circuits,
-        run.labels(),
-        shots=run.shots or 0,
-        dry_run=dry_run,
-        as_json=as_json,
-    )
-
-
-def resume(
-    details: Mapping[str, Any], executions: Sequence[Execution], *, backend: str, as_json: bool
-) -> None:
-    """Finish, for `qspec resume`, a validation whose shots have come back."""
-    from qspec.validation.records import judge_stored
-
-    _conclude(judge_stored(details, executions, backend=backend), as_json=as_json)
-
-
-def _conclude(validation: "Validation", *, as_json: bool, as_csv: bool = False) -> NoReturn:
-    from qspec.cli.validation import print_csv, print_json, print_table
-
-    (print_json if as_json else print_csv if as_csv else print_table)(validation)
-    terminal.print_diagnostics(validation.warnings, "warning")
-    raise Exit(terminal.Exit.of(validation.verdict))
+    params = options.parse_settings(settings)
+    with progress_bar("Compiling") as progress:
+        job = ValidationJob.prepare(loaded, entries, params, run_options, progress)
+    validation = carry_out(job, dry_run=dry_run, wait=wait, as_json=as_json)
+    conclude_validation(validation, as_json=as_json, as_csv=as_csv)
 
 
 def _entries(codes: list[str], file: Path | None, column: str | None) -> "list[Entry]":

@@ -4,23 +4,23 @@ import time
 from contextlib import suppress
 from functools import lru_cache
 
-from qspec.backends.base import Progress
 from qspec.backends.devices.snapshots import fake_names
 from qspec.diagnostics import SpecError
-from qspec.spec.minesweeper import PARAMS, Minesweeper
-from qspec.spec.model import Game
+from qspec.minesweeper.spec import PARAMS, Minesweeper
+from qspec.progress import Progress
+from qspec.spec.model import NonlocalGame
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.shelf import BUNDLED, Shelf
+from qspec.web.served_specs import BUNDLED, ServedSpecs
 from qspec.web.tasks.base import SIMULATORS, Task
 
 _SECONDS_FOR_THE_FOLDER = 5  # the specs that are left are listed by name alone
 
 
 class Catalogue(Task):
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
         deadline, specs = time.monotonic() + _SECONDS_FOR_THE_FOLDER, []
-        for name in shelf.names():
+        for name in served.names():
             entry = {
                 "name": name,
                 "label": name.removeprefix(BUNDLED).rpartition(".")[0],
@@ -28,9 +28,9 @@ class Catalogue(Task):
             }
             with suppress(SpecError):  # a broken spec is listed, to be opened and mended
                 if entry["bundled"]:
-                    entry |= _bundled_summary(shelf, name)
+                    entry |= _bundled_summary(served, name)
                 elif time.monotonic() < deadline:
-                    entry |= _summary(shelf, name)
+                    entry |= _summary(served, name)
             specs.append(entry)
         return {
             "specs": specs,
@@ -39,9 +39,9 @@ class Catalogue(Task):
         }
 
 
-def _summary(shelf: Shelf, name: str) -> Json:
-    spec = shelf.load(name)
-    players = spec.body.players if isinstance(spec.body, Game) else ()
+def _summary(served: ServedSpecs, name: str) -> Json:
+    spec = served.load(name)
+    players = spec.body.players if isinstance(spec.body, NonlocalGame) else ()
     counts = [player.count.span.text if player.count else "1" for player in players]
     summary: Json = {
         "kind": spec.kind,

@@ -1,12 +1,12 @@
 """Lays out a level. The result holds the hidden board, so it must not leave the server."""
 
-from qspec.backends.base import Progress
 from qspec.compiler.constants import bind_params
 from qspec.diagnostics import LimitError, Problems
 from qspec.minesweeper import Game, open_level, saves
+from qspec.progress import Progress
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.shelf import Shelf
+from qspec.web.served_specs import ServedSpecs
 from qspec.web.tasks.base import SpecTask
 
 _CEILINGS = {
@@ -19,8 +19,8 @@ _CEILINGS = {
 class Deal(SpecTask):
     params: dict[str, int | str] = {}  # noqa: RUF012 (pydantic copies defaults)
 
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
-        spec = self.load(shelf)
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        spec = self.load(served)
         values = bind_params(spec, self.params, Problems())  # `open_level` reports the problems
         for name, most in _CEILINGS.items():
             if isinstance(value := values.get(name), int) and value > most:

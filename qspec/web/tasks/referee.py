@@ -2,7 +2,6 @@
 
 import math
 import random
-import secrets
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,9 +9,8 @@ import numpy as np
 
 from qspec import api
 from qspec.backends import registry
-from qspec.backends.base import Progress
+from qspec.backends.base import Order
 from qspec.backends.counts import Counts
-from qspec.classical.value import best_classical
 from qspec.compiler.plan import Plan, Trial
 from qspec.compiler.rules import Rules, Seat
 from qspec.diagnostics import LimitError, SpecError
@@ -20,10 +18,13 @@ from qspec.expr.columns import at
 from qspec.expr.evaluator import unpack
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.values import Value, show
+from qspec.progress import Progress
+from qspec.seeds import or_fresh
+from qspec.values.classical import best_classical
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.shelf import Shelf
-from qspec.web.tasks.base import SpecTask, on_this_machine
+from qspec.web.served_specs import ServedSpecs
+from qspec.web.tasks.base import SpecTask, local_options
 
 _SECONDS_TO_SEARCH = 5
 
@@ -31,8 +32,8 @@ _SECONDS_TO_SEARCH = 5
 class Tabulate(SpecTask):
     """Weights are integers, as text, so that the page can add them exactly."""
 
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
-        plan = api.compile(self.load(shelf), optimize=False)
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        plan = api.compile(self.load(served), optimize=False)
         rules = _playable_rules(plan)
         denominator = math.lcm(*(weight.denominator for weight in rules.questions.values()))
         return {
@@ -60,26 +61,22 @@ class Rounds(SpecTask):
     backend: str = "auto"
     seed: int | None = None
 
-    def perform(self, shelf: Shelf, progress: Progress) -> list[Json]:
-        plan = api.compile(self.load(shelf))
+    def perform(self, served: ServedSpecs, progress: Progress) -> list[Json]:
+        plan = api.compile(self.load(served))
         rules = _playable_rules(plan)
         if not plan.trials:
             raise SpecError("this game has no strategy to play", help="add `strategy`")
-        chance = random.Random(secrets.randbits(64) if self.seed is None else self.seed)
+        chance = random.Random(or_fresh(self.seed))
         trials = dict(zip(rules.questions, plan.trials, strict=True))
         weights = list(map(float, rules.questions.values()))
         drawn = chance.choices(list(trials), weights, k=limits.REFEREE_ROUNDS)
         times_asked = Counter(drawn)
         circuits = [trials[asked].circuit for asked in times_asked]
-        backend = registry.choose(on_this_machine(self.backend), circuits)
-        if not backend.default_shots:
+        backend = registry.choose(local_options(self.backend), circuits)
+        if backend.capabilities.is_exact:
             raise SpecError(f"`{backend.name}` takes no shots to show", help="choose `auto`")
-        executions = backend.run(
-            circuits,
-            shots=max(times_asked.values()),
-            seed=chance.getrandbits(32),
-            progress=progress,
-        )
+        order = Order(circuits, max(times_asked.values()), chance.getrandbits(32), progress)
+        executions = backend.run(order)
         shots = {
             asked: _scored_shots(rules, trials[asked], ran.counts, chance)
             for asked, ran in zip(times_asked, executions, strict=True)

@@ -1,26 +1,25 @@
 """What the workbench asks for: errors, a drawing, a run, and a validator's verdict."""
 
-from dataclasses import replace
-
 from pydantic import NonNegativeInt
 
-from qspec import api, pages
-from qspec.backends.base import Progress
-from qspec.backends.noise import Noise
+from qspec import api
 from qspec.compiler import variants
-from qspec.compiler.kinds import compile_variant
+from qspec.compiler.compiling import compile_variant
 from qspec.diagnostics import SpecError, plural
+from qspec.noise import Noise
+from qspec.present.pages import report_view
+from qspec.progress import Progress
 from qspec.spec.model import Validator
 from qspec.web.replies import Json
-from qspec.web.shelf import Shelf
-from qspec.web.tasks.base import SpecTask, on_this_machine
+from qspec.web.served_specs import ServedSpecs
+from qspec.web.tasks.base import SpecTask, local_options
 
 _MOST_LABELS = 1_024
 
 
 class Check(SpecTask):
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
-        spec = self.load(shelf)
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        spec = self.load(served)
         if problems := api.check(spec):
             raise SpecError.of(problems)
         body = spec.body
@@ -38,16 +37,13 @@ class Draw(SpecTask):
     circuit: str | None = None  # the first, if the spec has none of this label
     optimize: bool = False
 
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
         from qspec.exporting import drawing  # loads Qiskit
 
-        spec = self.load(shelf)
+        spec = self.load(served)
         variant = variants.select(spec, self.case, {})[0]
         plan = compile_variant(spec, variant, optimize=self.optimize)
-        pairs = zip(plan.trials[:_MOST_LABELS], plan.circuits(), strict=False)
-        trials = [replace(trial, circuit=circuit) for trial, circuit in pairs]
-        if not trials:
-            raise SpecError("this game has no strategy to draw", help="add `strategy`")
+        trials = drawing.Drawing.of(plan, ()).trials[:_MOST_LABELS]
         trial = next((trial for trial in trials if trial.label == self.circuit), trials[0])
         circuit = trial.circuit
         return {
@@ -65,28 +61,22 @@ class _Sampling(SpecTask):
     seed: NonNegativeInt | None = None
     noise: float | None = None  # depolarizing
 
-    def settings(self) -> Json:
-        return {
-            "backend": on_this_machine(self.backend),
-            "shots": self.shots,
-            "seed": self.seed,
-            "noise": Noise(depolarizing=self.noise) if self.noise else None,
-        }
+    def options(self) -> Json:
+        noise = Noise(depolarizing=self.noise) if self.noise else None
+        return vars(local_options(self.backend, shots=self.shots, seed=self.seed, noise=noise))
 
 
-class Run(_Sampling):
+class RunSpec(_Sampling):
     case: str | None = None
 
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
-        report = api.run(self.load(shelf), case=self.case, progress=progress, **self.settings())
-        return {"verdict": report.verdict, "html": pages.report_view(report)}
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        report = api.run(self.load(served), case=self.case, progress=progress, **self.options())
+        return {"verdict": report.verdict, "html": report_view(report)}
 
 
 class Validate(_Sampling):
     input: str
 
-    def perform(self, shelf: Shelf, progress: Progress) -> Json:
-        from qspec.validation.validator import validate
-
-        [result] = validate(self.load(shelf), [self.input], **self.settings()).results
-        return result._asdict()
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        validation = api.validate(self.load(served), [self.input], **self.options())
+        return validation.results[0]._asdict() | {"notes": validation.notes}

@@ -35,12 +35,13 @@ export function validatorBox(validate) {
   };
 }
 
-function row({ input, verdict, accepted, shots, note }) {
+function row({ input, verdict, accepted, shots, note, notes }) {
   const tally = shots ? `accepted in ${accepted.toLocaleString("en")} of ${plural(shots, "shot")}` : "";
   return el(
     `li.${verdict}`,
     el("span.verdict", verdict),
     el("code", input),
     el("span.aside", prose([tally, note].filter(Boolean).join("; "))),
+    notes.map((text) => el("span.aside", prose(text))),
   );
 }

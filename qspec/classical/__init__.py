@@ -1,1 +1,0 @@
-"""The best that players can do without entanglement."""

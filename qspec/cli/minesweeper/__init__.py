@@ -1,1 +1,0 @@
-"""Minesweeper in a terminal."""

@@ -1,0 +1,167 @@
+"""One sitting at the terminal: lines in, boards out."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rich.text import Text
+
+from qspec.diagnostics import SpecError, nearest
+from qspec.minesweeper import Game, IllegalMove, Turn, hint, parse_move, saves
+from qspec.minesweeper.cases import case_text
+from qspec.minesweeper.gate_help import gate_help
+from qspec.minesweeper.moves import ACTIONS, MEASURE, parse_action
+from qspec.present import boards
+from qspec.present.console import console, plain
+
+_COMMANDS = {usage.split()[0]: usage for usage in boards.COMMANDS}
+_OTHER_SPELLINGS = {"?": "help", "u": "undo", "q": "quit", "exit": "quit", "board": "look"}
+
+
+class Session:
+    """`file` is where a bare `save` writes."""
+
+    def __init__(self, game: Game, engine: str, file: Path | None) -> None:
+        self.game = game
+        self._engine = engine
+        self._file = file
+        self._out, self._errors = console(), console(stderr=True)
+        self._centre = next(iter(game.level.opened), (1, 1))
+        self._with_argument: dict[str, Callable[[str], None]] = {
+            "help": self._help,
+            "look": self._look,
+            "save": self._save,
+        }
+        self._alone: dict[str, Callable[[], None]] = {
+            "hint": self._hint,
+            "undo": lambda: self._take_turn(self.game.undo),
+            "states": self._states,
+            "case": self._case,
+            "restart": self._restart,
+        }
+
+    def run(self, after_each_line: Callable[[], None]) -> None:
+        level = self.game.level
+        self._print(plain(level.title, "bold"))
+        if level.description:
+            self._out.print(plain(level.description))
+        self._print(Text(f"{boards.GOALS[level.goal]} Type `help` for the moves.\n"))
+        self._look("")
+        for line in _lines():
+            word, argument = [*line.split(maxsplit=1), ""][:2]
+            word = _OTHER_SPELLINGS.get(word.lower(), word.lower())
+            if word == "quit":
+                return
+            try:
+                self._obey(line, word, argument)
+            except SpecError as error:
+                self._errors.print(plain(error.diagnostics[0].message, "red"), soft_wrap=True)
+            after_each_line()
+
+    def _obey(self, line: str, word: str, argument: str) -> None:
+        if word in self._with_argument:
+            self._with_argument[word](argument)
+        elif word in self._alone:
+            if argument:
+                raise IllegalMove(f"`{word}` takes nothing after it")
+            self._alone[word]()
+        elif "," not in line and word not in ACTIONS and (meant := nearest(word, _COMMANDS)):
+            raise IllegalMove(f"unknown command `{word[:20]}`: did you mean `{meant}`?")
+        else:
+            self._take_turn(lambda: self.game.play(line))
+
+    def _take_turn(self, take: Callable[[], Turn]) -> None:
+        before = self.game.view()
+        turn, view = take(), self.game.view()
+        self._centre = (turn.undone or turn.move).cells[0]
+        said = f"undid {turn.undone}" if turn.undone else str(turn.move)
+        if turn.move.action == MEASURE:
+            said += ": a mine" if turn.outcome else ": safe"
+        self._print(Text(f"\n{said}"), boards.board(view, self._window, before))
+        self._print_status()
+
+    def _print_status(self) -> None:
+        view = self.game.view()
+        self._print(boards.figures(view))
+        if view.status != "playing":
+            opening = boards.states(view, self.game.expose(opening=True), self._window)
+            self._print(boards.ending(view), Text("\nThe board began as:"), opening)
+
+    def _help(self, topic: str) -> None:
+        if not topic:
+            self._print(boards.overview(self.game.view()))
+        elif usage := _COMMANDS.get(topic.lower()):
+            self._print(Text(f"{usage}\n{boards.COMMANDS[usage]}"))
+        else:
+            self._print(boards.help_for(gate_help()[parse_action(topic.lower())]))
+
+    def _look(self, place: str) -> None:
+        if place:
+            try:
+                (cell,) = parse_move(f"m {place}").cells
+            except IllegalMove:
+                raise IllegalMove("`look` takes one cell as row,col, as in `look 2,3`") from None
+            if reason := self.game.level.why_off_board(cell):
+                raise IllegalMove(reason)
+            self._centre = cell
+        self._print(boards.board(self.game.view(), self._window))
+        self._print_status()
+
+    def _save(self, name: str) -> None:
+        if not name.isprintable():
+            raise IllegalMove("a file's name cannot have control characters")
+        path = Path(os.path.expanduser(name.strip("\"'"))) if name else self._file
+        if path is None:
+            raise IllegalMove("`save` needs a file, as in `save game.json`")
+        saves.save(self.game, path)
+        self._file = path
+        self._print(plain(f"Saved. Resume with: qspec play --resume {path}"))
+
+    def _hint(self) -> None:
+        found = hint(self.game.view())
+        self._out.print(Text(found.reason))
+        if found.move:
+            self._print(Text(f"hint: {found.move}", "bold"))
+
+    def _states(self) -> None:
+        self._print(boards.states(self.game.view(), self.game.expose(), self._window))
+
+    def _case(self) -> None:
+        if self.game.status == "playing" and self.game.level.goal != "sandbox":
+            raise IllegalMove("a case gives the board away, so it waits until the game is over")
+        self._print(Text(case_text(self.game.level, self.game.standing_moves(), "my game")))
+
+    def _restart(self) -> None:
+        self.game = Game(self.game.level, engine=self._engine, seed=self.game.seed + 1)
+        self._look("")
+
+    @property
+    def _window(self) -> boards.Window:
+        return boards.Window(self._centre, self._out.width)
+
+    def _print(self, *texts: Text) -> None:
+        for text in texts:
+            self._out.print(text, soft_wrap=True)
+
+
+def _lines() -> Iterator[str]:
+    """What is typed or piped, without blank lines and `#` comments."""
+    is_typed = sys.stdin.isatty()
+    if is_typed:
+        with suppress(ImportError):
+            import readline  # noqa: F401  (importing it gives `input` history and editing)
+    elif isinstance(sys.stdin, io.TextIOWrapper) and isinstance(
+        sys.stdin.buffer, io.BufferedReader
+    ):
+        encoding = json.detect_encoding(sys.stdin.buffer.peek())
+        sys.stdin.reconfigure(encoding=encoding, errors="replace", newline=None)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            line = input("> " if is_typed else "")
+            if line := re.sub(r"(^|\s)#.*", "", line).strip():
+                yield line

@@ -1,0 +1,1 @@
+"""Whether two sets of shots differ by more than chance."""

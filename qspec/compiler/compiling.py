@@ -1,0 +1,98 @@
+"""The one path from a spec to a plan."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from qspec import limits
+from qspec.compiler.constants import bind_constants, bind_params, check_assumptions, check_params
+from qspec.compiler.context import Context
+from qspec.compiler.plan import Plan, Scoring
+from qspec.compiler.variants import Params, Variant, select
+from qspec.diagnostics import LimitError, Problems, SpecError, listing
+from qspec.expr.evaluator import Evaluator
+from qspec.expr.values import Value
+from qspec.spec.model import Spec
+
+_T = TypeVar("_T")
+
+
+def compile_variants(spec: Spec, variants: Sequence[Variant], *, optimize: bool) -> list[Plan]:
+    plans, circuits = [], 0
+    for variant in variants:
+        plans.append(compile_variant(spec, variant, optimize=optimize))
+        require_modest_total(len(plans), circuits := circuits + len(plans[-1].trials), variants)
+    return plans
+
+
+def compile_case(
+    spec: Spec, case: str | None, params: Params | None, *, optimize: bool = True
+) -> Plan:
+    """The plan of the defaults, or of a case that stands for one setting of the params."""
+    first, *others = select(spec, case, params)
+    if others:
+        raise SpecError(
+            f"the case `{case}` stands for {len(others) + 1} cases",
+            help=f"name one of {listing((variant.name for variant in (first, *others)), 3)}",
+        )
+    return compile_variant(spec, first, optimize=optimize)
+
+
+def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> Plan:
+    """Compile, or raise every error that the spec has with these params."""
+
+    def plan(context: Context, params: Mapping[str, Value]) -> Plan:
+        try:
+            scoring: Scoring = spec.compile_body(context, spec.body)
+        except RecursionError:
+            remedy = "use fewer layers of blocks and unitaries"
+            raise SpecError("the steps nest too deeply to compile", help=remedy) from None
+        expectations = (spec.expectations, *([variant.case.expectations] if variant.case else []))
+        if not any(part.noiseless for part in expectations) and scoring.own_claims.all:
+            expectations = (*expectations, scoring.own_claims)
+        warnings, constants = (*spec.warnings, *context.warnings), context.constants
+        return Plan(
+            spec,
+            variant,
+            params,
+            constants,
+            scoring,
+            expectations,
+            optimize,
+            warnings,
+            context.reached,
+        )
+
+    return in_context(spec, variant, plan, optimize=optimize)
+
+
+def require_modest_total(done: int, circuits: int, variants: Sequence[Variant]) -> None:
+    """Refuse cases as soon as the circuits of the first few show that all would be too many."""
+    if circuits * len(variants) > done * limits.CIRCUITS_OF_ALL_CASES:
+        case = variants[0].case
+        raise LimitError(
+            f"these {len(variants):,} cases make about {circuits * len(variants) // done:,} "
+            f"circuits, over the limit of {limits.CIRCUITS_OF_ALL_CASES:,}",
+            case.span if case else None,
+            "give `each` fewer values, or draw fewer",
+        )
+
+
+def in_context(
+    spec: Spec,
+    variant: Variant,
+    work: Callable[[Context, Mapping[str, Value]], _T],
+    *,
+    optimize: bool = True,
+) -> _T:
+    """Bind the params and `let` names for some work, and raise every error that either finds."""
+    problems, evaluator = Problems(spec.problems), Evaluator()
+    with problems.collecting(spec.kind.span):
+        params = bind_params(spec, variant.settings, problems)
+        check_params(spec, variant.settings, params, problems)
+        constants = bind_constants(spec, params, evaluator, problems)
+        if check_assumptions(spec, constants, evaluator, problems):
+            context = Context(spec, variant.case, constants, evaluator, problems, optimize)
+            result = work(context, params)
+            if not problems:
+                return result
+    raise SpecError.of(problems)

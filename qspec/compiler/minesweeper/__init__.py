@@ -1,1 +1,0 @@
-"""Minesweeper's rules, which the live game shares, and its compiler."""

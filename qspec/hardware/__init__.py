@@ -1,1 +1,0 @@
-"""Runs that outlive a process: saved runs, and hardware runs that are resumed."""

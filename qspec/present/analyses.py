@@ -1,0 +1,103 @@
+"""A game's analysis, for a terminal."""
+
+import math
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from qspec.analysis.result import Analysis
+from qspec.diagnostics import plural
+from qspec.expr.values import show
+from qspec.formatting import share
+from qspec.present.console import console, plain, table
+from qspec.values.seesaw import CLOSE_ENOUGH
+
+_MOST_ROWS = 36
+
+
+def print_analysis(analysis: Analysis) -> None:
+    out = console()
+    out.print(plain(analysis.spec.title, "bold"))
+    setting = [
+        *([analysis.case] if analysis.case else []),
+        *(f"{name}={value[:60]}" for name, value in analysis.params.items()),
+        *([] if analysis.lower is None else [f"seed {analysis.seed}"]),
+    ]
+    if setting:
+        out.print(plain(", ".join(setting), "dim"))
+    for block in (*_classical_play(analysis), _values(analysis), *_remarks(analysis)):
+        out.print()
+        out.print(block)
+
+
+def _classical_play(analysis: Analysis) -> Iterator[RenderableType]:
+    if not analysis.classical:
+        return
+    replies = table("player", "classical strategy")
+    for player, answers in analysis.replies().items():
+        pairs = [f"{question} -> {answer}" for question, answer in answers.items()]
+        replies.add_row(
+            plain(player), plain("; ".join(pairs[:_MOST_ROWS] + ["..."] * bool(pairs[_MOST_ROWS:])))
+        )
+    yield replies
+    played = list(analysis.rounds())
+    shown = played if len(played) <= _MOST_ROWS else [r for r in played if not r.won][:_MOST_ROWS]
+    rounds = table("questions", ">chance", "answers", "result")
+    for row in shown:
+        result = Text("won", "green") if row.won else Text("lost", "bold red")
+        rounds.add_row(plain(row.questions), show(row.probability), plain(row.answers), result)
+    if shown:
+        yield rounds
+    if len(shown) < len(played):
+        won = sum(row.won for row in played)
+        yield Text(f"It wins {won:,} of {len(played):,} rounds; --json lists them all.", "dim")
+
+
+def _values(analysis: Analysis) -> RenderableType:
+    values, best = table("players", ">win", "from"), analysis.classical
+    if best and best.is_exact:
+        values.add_row("classical", share(best.lower, 6), f"{show(best.lower)}, by {best.method}")
+    elif best:
+        values.add_row(
+            "classical, at least",
+            _down(float(best.lower)),
+            f"{show(best.lower)}, the strategy above",
+        )
+        values.add_row("classical, at most", _up(float(best.upper)), f"{show(best.upper)}, proven")
+    if analysis.lower is not None:
+        qubits = analysis.qubits
+        source = (
+            f"a strategy with {plural(qubits, 'qubit')} each"
+            if qubits
+            else "the classical strategy"
+        )
+        values.add_row("quantum, at least", _down(analysis.lower), source)
+    if analysis.upper is not None:
+        values.add_row("quantum, at most", _up(analysis.upper), analysis.upper_method)
+    if analysis.nonsignalling is not None:
+        values.add_row("no-signalling", _up(analysis.nonsignalling), "a linear program")
+    return values
+
+
+def _remarks(analysis: Analysis) -> Iterator[Text]:
+    if analysis.classical and not analysis.classical.is_exact:
+        yield Text("The classical figures are bounds, as time ran out. --time-limit gives more.")
+    if analysis.lower is not None and analysis.upper is not None:
+        gap = analysis.upper - analysis.lower
+        if gap <= CLOSE_ENOUGH:
+            yield Text(f"The quantum bounds meet, within {CLOSE_ENOUGH:g}.")
+        else:
+            remedy = "More --qubits or --restarts, or a higher --level, may narrow that."
+            yield Text(f"The quantum bounds are {gap:.2g} apart. {remedy}")
+    for note in analysis.notes:
+        yield plain(f"note: {note.message}" + f"\n  help: {note.help}" * bool(note.help), "yellow")
+
+
+# A bound stays a bound when it is rounded for print, but its twelfth digit moves nothing.
+def _down(value: float) -> str:
+    return f"{math.floor(round(value * 1e6, 5)) / 1e6:.6f}"
+
+
+def _up(value: float) -> str:
+    return f"{math.ceil(round(value * 1e6, 5)) / 1e6:.6f}"

@@ -1,0 +1,59 @@
+"""Where the marks of a chart go, and which rows it has room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from qspec.backends.base import Footprint
+from qspec.expr.intervals import Real
+from qspec.verdicts.report import WORST_FIRST, CaseResult, ClaimResult, Report, WinRate
+
+MOST_QUESTIONS = 36
+MOST_CASES = 24
+_MARGIN = 0.08  # of a number line, at each end
+_LARGEST_PLOTTED = 1e150
+
+
+@dataclass(frozen=True)
+class NumberLine:
+    """A claim's marks, each as a share of the line's length."""
+
+    low: float
+    high: float
+    value: float
+    expected: float
+
+
+def along(share: Real) -> str:
+    """A coordinate for SVG."""
+    return f"{100 * float(share):.2f}%"
+
+
+def number_line(claim: ClaimResult) -> NumberLine | None:
+    """Zoomed in on the interval and the value it is held against, if both are finite."""
+    if claim.interval is None or claim.value is None or claim.expected is None:
+        return None
+    marks = (*claim.interval, claim.value, claim.expected)
+    if not all(abs(mark) < _LARGEST_PLOTTED for mark in marks):
+        return None
+    places = list(map(float, marks))
+    start, length = min(places), max(places) - min(places)
+    if not length:
+        return None
+    return NumberLine(*(_MARGIN + (1 - 2 * _MARGIN) * (x - start) / length for x in places))
+
+
+def questions_shown(rates: Sequence[WinRate]) -> Sequence[WinRate]:
+    if len(rates) <= MOST_QUESTIONS:
+        return rates
+    return sorted(rates, key=lambda rate: rate.rate)[: MOST_QUESTIONS // 2]
+
+
+def qubits_used(footprints: Sequence[Footprint]) -> list[int]:
+    return sorted({qubit for footprint in footprints for qubit in footprint.qubits})
+
+
+def cases_shown(report: Report) -> Sequence[CaseResult]:
+    """All of them if they fit, and otherwise the worst come first."""
+    if len(report.cases) <= MOST_CASES:
+        return report.cases
+    return sorted(report.cases, key=lambda case: WORST_FIRST.index(case.verdict))[:MOST_CASES]

@@ -1,0 +1,70 @@
+"""What all views for a terminal are made of. Results go to stdout, and the rest to stderr."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from qspec.diagnostics import Diagnostic
+from qspec.formatting import printable
+
+_WIDTH_IN_A_PIPE = 200
+STYLES = {
+    "pass": "bold green",
+    "fail": "bold red",
+    "inconclusive": "bold yellow",
+    "unchecked": "bold",
+}
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Authors' text is printed as it stands: never as markup or emoji."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = _WIDTH_IN_A_PIPE
+    return made
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text from a file, without the control characters that could drive a terminal."""
+    return Text(printable(text), style)
+
+
+def table(*headers: str) -> Table:
+    """A table with no lines. A header that starts with `>` is for a column of numbers."""
+    made = Table(box=None, header_style="dim", pad_edge=False, show_header=any(headers))
+    for header in headers:
+        justify = "right" if header.startswith(">") else "left"
+        made.add_column(header.removeprefix(">"), justify=justify, overflow="fold")  # type: ignore[arg-type]
+    return made
+
+
+def say(text: str) -> None:
+    console(stderr=True).print(plain(text), soft_wrap=True)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_result(result: Any, view: Callable[[Any], None], *, as_json: bool) -> None:
+    """As JSON or in its own view, and then its warnings."""
+    if as_json:
+        print_json(result.to_json())
+    else:
+        view(result)
+    print_diagnostics(getattr(result, "warnings", ()), "warning")
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic], severity: str = "error") -> None:
+    errors = console(stderr=True)
+    for place, diagnostic in enumerate(diagnostics):
+        text = plain("\n" * bool(place) + diagnostic.format(severity))
+        text.highlight_regex(
+            rf"{severity}:|(?m:\^+$)", "bold red" if severity == "error" else "bold yellow"
+        )
+        text.highlight_regex(r"(?m:^  help:)", "bold cyan")
+        errors.print(text, soft_wrap=True)

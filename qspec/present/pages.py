@@ -1,0 +1,52 @@
+"""Fills the templates. They escape everything, so a spec's text stays text."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from qspec import formatting
+from qspec.diagnostics import plural
+from qspec.present import charts
+from qspec.verdicts.report import LOOPHOLES, Report
+
+
+def report_view(report: Report) -> str:
+    """The bare view, for a page that already has the `stylesheet` and an element of class qspec."""
+    return _render("report.html", report)
+
+
+def report_fragment(report: Report) -> str:
+    """The view with its styles, which leave the surrounding page alone."""
+    return _render("fragment.html", report)
+
+
+def report_page(report: Report) -> str:
+    """A whole page that needs no other file and runs no script."""
+    return _render("page.html", report)
+
+
+@cache
+def stylesheet() -> str:
+    styles = files("qspec.present") / "styles"
+    return "\n".join((styles / name).read_text("utf-8") for name in ("theme.css", "report.css"))
+
+
+def _render(template: str, report: Report) -> str:
+    return _templates().get_template(template).render(report=report, stylesheet=stylesheet())
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("qspec.present"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(charts=charts, loopholes=LOOPHOLES, percents=formatting.percents)
+    templates.filters.update(
+        figure=formatting.figure, percent=formatting.percent, along=charts.along, plural=plural
+    )
+    return templates

@@ -1,0 +1,146 @@
+"""A run's report, for a terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from qspec.diagnostics import plural
+from qspec.expr.values import show
+from qspec.formatting import figure, share, shares, shortened
+from qspec.present.console import STYLES, console, plain, table
+from qspec.verdicts.report import (
+    LOOPHOLES,
+    CaseResult,
+    ClaimResult,
+    GameFigures,
+    Histogram,
+    Report,
+)
+
+_MOST_QUESTIONS = 36
+_BAR_WIDTH = 24
+
+
+def print_report(report: Report) -> None:
+    out = console()
+    bar = "#" if out.options.ascii_only else "█"
+    out.print(plain(report.title, "bold"))
+    out.print(plain(_setting(report), "dim"))
+    if source := report.provenance:
+        jobs = f"{plural(len(report.jobs), 'job')}: {', '.join(report.jobs)}"
+        out.print(plain(f"run {source.run}, instance {source.instance}, {jobs}", "dim"))
+    if placed := [circuit.footprint for circuit in report.circuits if circuit.footprint]:
+        qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
+        most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
+        out.print(plain(f"on qubits {qubits}; at most {most} a circuit", "dim"))
+    for case in report.cases:
+        for block in _case(case, bar):
+            out.print()
+            out.print(block)
+    out.print()
+    for note in report.notes:
+        out.print(plain(note, "yellow"))
+    out.print(_conclusion(report))
+
+
+def _setting(report: Report) -> str:
+    circuits = plural(len(report.circuits), "circuit")
+    # A seed chooses the questions that are drawn, and a simulator's shots.
+    is_seeded = (report.shots and not report.jobs) or any(case.draws for case in report.cases)
+    seed = f", seed {report.seed}" if is_seeded else ""
+    if report.shots is None:
+        return f"{report.backend}, {circuits}{seed}"
+    noise = "" if report.noise is None else f" with noise {report.noise}"
+    return f"{report.backend}{noise}, {circuits} x {plural(report.shots, 'shot')}{seed}"
+
+
+def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
+    params = ", ".join(f"{name}={value[:60]}" for name, value in case.params.items())
+    if case.case or params:
+        yield Text("  ").join(
+            plain(*part) for part in ((case.case or "", "bold"), (params, "")) if part[0]
+        )
+    if case.draws:
+        yield Text(
+            f"{case.draws:,} questions drawn at random; the intervals count draws, not shots"
+        )
+    if case.game:
+        yield from _game(case.game, bar, show_losses=case.verdict == "fail")
+    for histogram in case.histograms:
+        yield _histogram(histogram, bar)
+    if case.claims:
+        claims = table("verdict", "claim", ">value", "interval", "")
+        for claim in case.claims:
+            value, bounds, _ = claim.spelt()
+            verdict = Text(claim.verdict, STYLES[claim.verdict])
+            claims.add_row(
+                verdict, plain(claim.claim), value, value and bounds, plain(_remark(claim))
+            )
+        yield claims
+
+
+def _remark(claim: ClaimResult) -> str:
+    if claim.verdict == "pass":
+        return claim.note
+    right_side = "" if claim.expected is None else f"against {claim.spelt()[2]}"
+    return "; ".join(part for part in (right_side, claim.note, f"line {claim.span.line}") if part)
+
+
+def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[RenderableType]:
+    if game.questions:
+        rates = table("questions", ">win rate", "")
+        shown = game.questions
+        if len(shown) > _MOST_QUESTIONS:
+            shown = tuple(sorted(shown, key=lambda rate: rate.rate)[: _MOST_QUESTIONS // 2])
+        for rate in shown:
+            rates.add_row(plain(rate.label), share(rate.rate), _bar(rate.rate, bar))
+        if hidden := len(game.questions) - len(shown):
+            rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
+        yield rates
+    summary = table("", ">", "")
+    summary.show_header = False
+    won, low, high, classical = shares(*game.marks)
+    if game.overall:
+        summary.add_row("this strategy", won, f"{low} to {high}" if low else "exact")
+    if game.classical_value is None:
+        summary.add_row(
+            "best classical", "", "not worked out: claim `classical_value` to ask for it"
+        )
+    else:
+        summary.add_row("best classical", classical, show(game.classical_value))
+    yield summary
+    if game.significance:
+        yield Text.assemble(game.significance, "\n", (LOOPHOLES, "dim"))
+    if show_losses and game.losses:
+        losses = table("lost on questions", "with answers", ">in this share of their rounds")
+        for loss in game.losses:
+            losses.add_row(plain(loss.questions), plain(loss.answers), figure(loss.share, 4))
+        yield losses
+
+
+def _histogram(histogram: Histogram, bar: str) -> RenderableType:
+    rows = table(histogram.name, ">share", "")
+    for value, part in histogram.shares.items():
+        rows.add_row(plain(shortened(value, 64)), share(part), _bar(part, bar))
+    if histogram.others:
+        rest = max(0, 1 - sum(histogram.shares.values()))
+        rows.add_row(Text(f"{plural(histogram.others, 'other value')}", "dim"), share(rest))
+    return rows
+
+
+def _bar(share: float, bar: str) -> Text:
+    return Text(bar * round(share * _BAR_WIDTH), "cyan")
+
+
+def _conclusion(report: Report) -> Text:
+    verdict, claims = report.verdict, report.claims
+    if verdict == "unchecked":
+        return Text("Nothing was checked: this run has no claims. Add some under `expect`.")
+    count = sum(claim.verdict == verdict for claim in claims)
+    detail = f"  {count} of {plural(len(claims), 'claim')}"
+    if any(claim.interval for claim in claims):
+        detail += f", at an error budget of {report.alpha:g}"
+    if report.caveat:
+        detail += f". {report.caveat}"
+    return Text.assemble((verdict.upper(), STYLES[verdict]), detail)

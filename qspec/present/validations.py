@@ -1,0 +1,133 @@
+"""A validation as a table, as CSV or as JSON. Rows are written directly: there may be a million."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from qspec.diagnostics import plural
+from qspec.formatting import figure, one_line, shares, shortened, upper_bound
+from qspec.present.console import console, plain
+from qspec.validation.report import Result, Validation
+
+_STYLES = {"valid": "bold green", "invalid": "bold red", "inconclusive": "bold yellow"}
+_WIDEST_INPUT = 48
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[ "]*[-+=@])')
+_CSV_FIELDS = ("line", "input", "verdict", "accepted", "shots", "rate", "error_bound", "note")
+
+
+def print_table(validation: Validation) -> None:
+    out = console()
+    out.print(plain(validation.title, "bold"))
+    out.print(plain(_setting(validation), "dim"), soft_wrap=True)
+    out.print()
+
+    @cache
+    def styled(text: str, style: str) -> str:
+        with out.capture() as captured:
+            out.print(Text(text, style), end="", soft_wrap=True)
+        return captured.get()
+
+    header, *rows = _aligned(validation.results)
+    print(styled("  ".join(header).rstrip(), "dim"))
+    for result, (line_and_input, verdict, figures) in zip(validation.results, rows, strict=True):
+        row = f"{line_and_input}  {styled(verdict, _STYLES[result.verdict])}  {figures}"
+        sys.stdout.write(f"{row.rstrip()}\n")
+    out.print()
+    print_summary(validation)
+
+
+def print_summary(validation: Validation, *, stderr: bool = False) -> None:
+    out, totals = console(stderr=stderr), validation.totals
+    for note in validation.notes:
+        out.print(plain(note, "dim"), soft_wrap=True)
+    if reference := validation.reference:
+        low, high = shares(*reference.interval)
+        out.print(
+            plain(
+                f"The reference {reference.input} accepted {reference.accepted:,} of "
+                f"{plural(reference.shots, 'shot')}: a rate of {low} to {high}."
+            ),
+            soft_wrap=True,
+        )
+    counts = [Text(f"{n:,} {verdict}", _STYLES[verdict]) for verdict, n in totals.items() if n]
+    summary = Text.assemble(
+        f"{plural(len(validation.results), 'input')}: ", Text(", ").join(counts)
+    )
+    if validation.error_bound and (totals["valid"] or (reference and totals["invalid"])):
+        risk = "any wrong verdict" if reference else 'any wrong "valid"'
+        summary.append(f". The chance of {risk} is at most {upper_bound(validation.error_bound)}.")
+    out.print(summary, soft_wrap=True)
+
+
+def print_csv(validation: Validation) -> None:
+    """An apostrophe keeps a spreadsheet from reading an input as a number, a date or a formula."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(_CSV_FIELDS)
+    for result in validation.results:
+        text, note = _inert(result.input), _inert(result.note or "")
+        writer.writerow([result.line, f"'{text}", *result[1:-2], note])
+    print_summary(validation, stderr=True)
+
+
+def print_rows(validation: Validation) -> None:
+    """As JSON, with one result to a line."""
+    document = validation.to_json()
+    rows = ",\n".join(f"    {json.dumps(result)}" for result in document.pop("results"))
+    head = json.dumps(document, indent=2, allow_nan=False).removesuffix("\n}")
+    print(f'{head},\n  "results": [', rows, "  ]\n}", sep="\n")
+
+
+def _setting(validation: Validation) -> str:
+    noise = f" with {validation.noise}" if validation.noise else ""
+    setting = f"{validation.backend}{noise}, {plural(validation.circuits, 'circuit')}"
+    if validation.shots is not None and validation.circuits:
+        setting += f" x {plural(validation.shots, 'shot')}, seed {validation.seed}"
+    return ", job ".join([setting, *validation.jobs])
+
+
+def _aligned(results: Sequence[Result]) -> Iterator[tuple[str, str, str]]:
+    """The header and then each row, in three padded parts, of which the second is the verdict."""
+    inputs = [one_line(shortened(result.input, _WIDEST_INPUT)) for result in results]
+    input_width = max(map(cell_len, ["input", *(text for text in inputs if not text.isascii())]))
+    input_width = max([input_width, *map(len, inputs)])
+    last_line = max((result.line or 0 for result in results), default=0)
+    line_width = max(len("line"), len(str(last_line)))
+    findings = {result[1:-1]: _finding(result) for result in _one_of_each(results)}
+    titles = ("verdict", "accepted", "error bound", "")
+    widths = [max(map(len, column)) for column in zip(titles, *findings.values(), strict=True)]
+
+    def left(line: object, text: str) -> str:
+        padded = text + " " * (input_width - (len(text) if text.isascii() else cell_len(text)))
+        return f"{line:>{line_width}}  {padded}" if last_line else padded
+
+    @cache
+    def right(verdict: str, accepted: str, bound: str, note: str) -> tuple[str, str]:
+        return verdict.ljust(widths[0]), f"{accepted:>{widths[1]}}  {bound:>{widths[2]}}  {note}"
+
+    yield left("line", "input"), *right(*titles)
+    for result, text in zip(results, inputs, strict=True):
+        yield left(result.line or "", text), *right(*findings[result[1:-1]])
+
+
+def _one_of_each(results: Sequence[Result]) -> Sequence[Result]:
+    return list({result[1:-1]: result for result in results}.values())
+
+
+def _finding(result: Result) -> tuple[str, str, str, str]:
+    if result.shots:
+        accepted = f"{result.accepted:,} of {result.shots:,}"
+    else:
+        accepted = "" if result.rate is None else figure(result.rate, 9)
+    bound = upper_bound(result.error_bound) if result.error_bound else ""
+    return result.verdict, accepted, bound, one_line(result.note or "")
+
+
+def _inert(text: str) -> str:
+    """Spreadsheets in many locales start a new cell at a semicolon, whatever the file meant."""
+    return _FORMULA_AFTER_SEMICOLON.sub(";'", one_line(text))

@@ -1,0 +1,103 @@
+"""Runs pytest for `qspec test`, and hears what became of each test."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.options import RunOptions
+from qspec.outputs import guard_outputs
+from qspec.pytest_plugin.settings import suite_options
+
+FORMAT = 1
+
+_WORST_FIRST = ("error", "unavailable", "fail", "inconclusive", "pass", "skipped")
+_BLANK = dict.fromkeys(("backend", "shots", "seed", "alpha", "message", "changes", "warnings"))
+
+
+class Suite:
+    """A pytest plugin that keeps the results. Under pytest-xdist, it hears from all workers."""
+
+    def __init__(self) -> None:
+        self.options: RunOptions | None = None
+        self.refusal: SpecError | None = None
+        self.status: int = pytest.ExitCode.OK
+        self._tests: list[dict[str, Any]] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        try:
+            report = getattr(session.config.option, "xmlpath", None)
+            guard_outputs(report and Path(report))
+            for backend in session.config.option.qspec_backend or [None]:
+                self.options = suite_options(session.config, backend)
+        except SpecError as error:
+            self.refusal = error
+            raise pytest.UsageError from None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" or not report.passed:
+            record = getattr(report, "qspec", {})
+            outcome = {"passed": "pass", "skipped": "skipped"}.get(report.outcome, "error")
+            if report.failed and record.get("outcome", "pass") == "pass":  # a crash, not a verdict
+                record = {"message": report.longreprtext}
+            self._tests.append({"test": report.nodeid, "outcome": outcome} | _BLANK | record)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.status == pytest.ExitCode.NO_TESTS_COLLECTED
+
+    @property
+    def outcomes(self) -> set[str]:
+        """With `error` among them if pytest stopped for a reason that no test accounts for."""
+        found = {test["outcome"] for test in self._tests}
+        stopped_by_a_test = self.status in (
+            pytest.ExitCode.TESTS_FAILED,
+            pytest.ExitCode.INTERRUPTED,  # as `-x` does under pytest-xdist
+        ) and bool(found - {"pass", "skipped"})
+        return (
+            found if self.status == pytest.ExitCode.OK or stopped_by_a_test else {*found, "error"}
+        )
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        if self.outcomes != {"skipped"} or any("dry_run" in test for test in self._tests):
+            return []
+        remedy = "the reason is beside each test; a spec needs claims under `expect`"
+        return [Diagnostic("every test was skipped, so nothing was checked", help=remedy)]
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `schemas/test.schema.json` describes."""
+        return {
+            "format": FORMAT,
+            "seed": self.options and self.options.seed,
+            "alpha": self.options and self.options.alpha,
+            "outcome": min(self.outcomes, key=_WORST_FIRST.index, default="skipped"),
+            "tests": sorted(self._tests, key=lambda test: test["test"]),
+            "warnings": [warning.to_json() for warning in self.warnings],
+        }
+
+
+def run_suite(paths: Sequence[str], options: Sequence[str]) -> Suite:
+    """Specs are data, so this loads no `conftest.py`, nor the `addopts` meant for Python tests."""
+    suite = Suite()
+    setup = ["-p", "qspec", "--qspec-only", "--noconftest", "--assert=plain", "--no-header", "-ra"]
+    setup += ["-o", "addopts=", "-o", f"cache_dir={Path.cwd() / '.pytest_cache'}"]
+    setup += ["--tb=short", f"--rootdir={_root(paths)}"]
+    suite.status = pytest.main([*setup, *paths, *options], plugins=[suite])
+    if suite.refusal:
+        raise suite.refusal
+    return suite
+
+
+def _root(paths: Sequence[str]) -> Path:
+    """The folder that tests are named from. pytest gives files outside it no name at all."""
+    here = Path.cwd()
+    files = [os.path.abspath(path.partition("::")[0]) for path in paths]
+    if all(Path(file).is_relative_to(here) for file in files):
+        return here
+    common = Path(os.path.commonpath(files))
+    return common if common.is_dir() else common.parent

@@ -1,0 +1,96 @@
+"""What runs and validations share. Each is executed, rehearsed and submitted by the code here."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from qspec.backends import registry
+from qspec.backends.base import Backend, Execution, Order, Request
+from qspec.compiler.plan import Plan
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.ir import Circuit
+from qspec.options import DEFAULT_ALPHA, RunOptions
+from qspec.progress import Progress, unheard
+from qspec.runs.dry_run import DryRun
+from qspec.seeds import derive_seed
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(ABC, Generic[Result]):
+    """Circuits that have passed every check that needs no shots, and how to judge their shots."""
+
+    backend: Backend
+    circuits: Sequence[Circuit]
+    shots: int | None
+    seed: int
+    warnings: tuple[Diagnostic, ...]
+
+    @abstractmethod
+    def judge(self, executions: Sequence[Execution]) -> Result: ...
+
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """A name for each circuit."""
+
+    @abstractmethod
+    def request(self) -> Request:
+        """What a job record keeps, so that another process can restore this job."""
+
+    def execute(self, progress: Progress | None = None, *, attempt: str | None = None) -> Result:
+        """Run and judge. A hardware job that is executed again under the same `attempt` is not paid
+        for again: it carries on from its record."""
+        order = self._order(attempt)._replace(progress=progress or unheard)
+        if order.run_id:
+            from qspec.runs.resuming import taken_up  # loads Qiskit
+
+            if recorded := taken_up(order.run_id):
+                return replace(self, backend=recorded).execute()
+        return self.judge(self.backend.run(order))
+
+    def rehearse(self) -> DryRun:
+        cost = self.backend.rehearse(self._order())
+        return DryRun(self.backend.name, self.shots or 0, self.labels(), cost, self.warnings)
+
+    def submit(self) -> str:
+        """Send the job without waiting for it, and return the id of its record."""
+        return self.backend.submit(self._order())
+
+    def _order(self, attempt: str | None = None) -> Order:
+        order = Order(self.circuits, self.shots or 0, self.seed)
+        if not self.backend.capabilities.is_resumable:
+            return order
+        request, options = self.request(), replace(self.backend.options, alpha=DEFAULT_ALPHA)
+        # The error budget changes no shot, and a test's share of it changes with the other tests.
+        identity = derive_seed(attempt, {**request.details, "alpha": None}, options)
+        return order._replace(request=request, run_id=attempt and f"{identity:014x}")
+
+
+def choose_backend(
+    options: RunOptions, circuits: Callable[[bool], Sequence[Circuit]]
+) -> tuple[Backend, Sequence[Circuit], tuple[Diagnostic, ...]]:
+    """The backend, the circuits that it is to run, and any warning about them.
+
+    `circuits(True)` gives them as a noiseless simulator may run them, and `circuits(False)` as any
+    other backend must.
+    """
+    wanted = circuits(not registry.capabilities_of(options).is_noisy)
+    try:
+        return registry.choose(options, wanted), wanted, ()
+    except SpecError as error:
+        if options.backend != "stim" or options.noise is None:
+            raise
+        place, merged = error.diagnostics[0].span, circuits(True)
+    warning = Diagnostic(
+        "Stim can run this step only merged with others, so noise acts on a different circuit",
+        place,
+        "use `--backend aer` to run the steps as they are written",
+    )
+    return registry.choose(options, merged), merged, (warning,)
+
+
+def merge_notes(plans: Sequence[Plan], backend: Backend) -> tuple[str, ...]:
+    notes = (plan.merge_note(on_device=backend.capabilities.is_device) for plan in plans)
+    return tuple(dict.fromkeys(filter(None, notes)))[:3]

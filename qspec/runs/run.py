@@ -1,0 +1,84 @@
+"""The job that judges plans by their claims."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from qspec.backends.base import Backend, Execution, Request
+from qspec.compiler.plan import SHOTS_PER_DRAW, Plan
+from qspec.options import RunOptions
+from qspec.runs.job import Job, choose_backend, merge_notes
+from qspec.runs.stored_plans import load_plans, store_plans
+from qspec.seeds import or_fresh
+from qspec.verdicts.case import Rubric, judge_cases, warnings_of
+from qspec.verdicts.report import Report
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Job[Report]):
+    rubrics: Sequence[Rubric]  # one for each plan
+    alpha: float
+
+    @classmethod
+    def prepare(cls, plans: Sequence[Plan], options: RunOptions) -> Self:
+        seed = or_fresh(options.seed)
+        plans = [plan.drawn(seed, options.draws) for plan in plans]
+        backend, circuits, warnings = choose_backend(
+            options, lambda free: [c for plan in plans for c in plan.circuits(is_noiseless=free)]
+        )
+        usual = SHOTS_PER_DRAW if any(plan.draws for plan in plans) else None
+        rubrics = [Rubric.on(plan, backend.capabilities) for plan in plans]
+        return cls(
+            backend=backend,
+            circuits=circuits,
+            shots=backend.capabilities.shots(options.shots or usual),
+            seed=seed,
+            warnings=(*warnings_of(rubrics), *warnings),
+            rubrics=rubrics,
+            alpha=options.alpha,
+        )
+
+    @classmethod
+    def restore(cls, details: Mapping[str, Any], backend: Backend) -> Self:
+        """The run that a `request` describes, with its spec as it then stood."""
+        seed = int(details["seed"])
+        rubrics = [Rubric.on(plan, backend.capabilities) for plan in load_plans(details, seed)]
+        return cls(
+            backend=backend,
+            circuits=[trial.circuit for rubric in rubrics for trial in rubric.plan.trials],
+            shots=backend.options.shots,
+            seed=seed,
+            warnings=warnings_of(rubrics),
+            rubrics=rubrics,
+            alpha=float(details["alpha"]),
+        )
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [rubric.plan for rubric in self.rubrics]
+
+    def labels(self) -> list[str]:
+        return [
+            f"{plan.case}: {trial.label}" if self.rubrics[1:] else trial.label
+            for plan in self.plans
+            for trial in plan.trials
+        ]
+
+    def request(self) -> Request:
+        details = {"seed": self.seed, "alpha": self.alpha, **store_plans(self.plans)}
+        return Request("run", self.plans[0].spec.title, details)
+
+    def judge(self, executions: Sequence[Execution]) -> Report:
+        spec, backend = self.plans[0].spec, self.backend
+        return Report(
+            title=spec.title,
+            backend=backend.name,
+            shots=self.shots,
+            seed=self.seed,
+            alpha=self.alpha,
+            cases=judge_cases(self.rubrics, executions, self.alpha),
+            noise=backend.options.noise,
+            sources=spec.sources,
+            notes=merge_notes(self.plans, backend) if backend.capabilities.is_noisy else (),
+            warnings=self.warnings,
+        )

@@ -1,0 +1,106 @@
+"""A saved run: a report, with what is needed to trace it to its spec, libraries and jobs."""
+
+import base64
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import qspec
+from qspec.backends.counts import Counts
+from qspec.stored import Format, store_sources
+from qspec.verdicts.report import Report
+
+_LIBRARIES = ("numpy", "qiskit", "qiskit-aer", "qiskit-ibm-runtime", "stim")
+FORMAT = Format("saved run", "make one with `qspec run SPEC --save FILE`")
+
+
+@dataclass(frozen=True)
+class SavedCircuit:
+    registers: Mapping[str, int]
+    counts: Counts
+    win_rate: float | None
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    name: str
+    title: str
+    backend: str
+    params: Mapping[str | None, Mapping[str, str]]  # by case
+    circuits: Mapping[tuple[str | None, str], SavedCircuit]  # by case and label
+    drawn: Mapping[str | None, tuple[float, int]]  # by case: a sampled game's win rate and draws
+
+    @staticmethod
+    def of(run: Report | str | Path) -> "SavedRun":
+        """From a report, or from a file that `qspec run` saved or printed as JSON."""
+        if isinstance(run, Report):
+            return _run(repr(run), run.to_json())
+        with FORMAT.reading(Path(run)) as document:
+            return _run(str(run), document)
+
+
+def save_run(report: Report, path: str | Path) -> Path:
+    """Write `Report.to_json()`, with the versions in use and the text of the spec."""
+    document: dict[str, Any] = report.to_json() | {
+        "versions": {
+            "qspec": qspec.__version__,
+            "python": platform.python_version(),
+            **{library: version(library) for library in _LIBRARIES},
+        },
+        "sources": store_sources(report.sources),
+    }
+    for entry, circuit in zip(document["circuits"], report.circuits, strict=True):
+        if circuit.provenance:  # only on hardware can the order of shots tell anything
+            entry["sequence"] = base64.b64encode(circuit.provenance.sequence.tobytes()).decode()
+    return FORMAT.write(Path(path), document, indent=2)
+
+
+def _run(name: str, document: Any) -> SavedRun:
+    rates = {
+        (case["case"], question["label"]): float(question["rate"])
+        for case in document["cases"]
+        for question in (case["game"] or {}).get("questions", ())
+    }
+    drawn = {
+        case["case"]: (float(case["game"]["overall"]["rate"]), int(case["draws"]))
+        for case in document["cases"]
+        if case["draws"]
+    }
+    if not all(0 <= rate <= 1 for rate in [*rates.values(), *(rate for rate, _ in drawn.values())]):
+        raise ValueError("a win rate is not between 0 and 1")
+    if not all(0 < draws < 2**53 for _, draws in drawn.values()):
+        raise ValueError("a number of draws is out of range")
+    circuits: dict[tuple[str | None, str], SavedCircuit] = {}
+    for entry in document["circuits"]:
+        key, counts = (entry["case"], str(entry["label"])), _counts(entry)
+        rate = rates.get(key)
+        if key in circuits and counts.shots:  # a question that was drawn again
+            counts, rate = counts + circuits[key].counts, None
+        circuits[key] = SavedCircuit(dict(entry["registers"]), counts, rate)
+    return SavedRun(
+        name=name,
+        title=str(document["title"]),
+        backend=str(document["backend"]),
+        params={case["case"]: dict(case["params"]) for case in document["cases"]},
+        circuits=circuits,
+        drawn=drawn,
+    )
+
+
+def _counts(entry: Any) -> Counts:
+    tallies, shots, widths = entry["counts"], entry["shots"], entry["registers"].values()
+    where = f"the circuit `{entry['label']}`"
+    if not all(isinstance(width, int) and width >= 0 for width in widths):
+        raise ValueError(f"a register of {where} has no width")
+    width = sum(widths)
+    if any(len(outcome) != width or outcome.strip("01") for outcome in tallies):
+        raise ValueError(f"an outcome of {where} is not {width} bits")
+    kind = float if shots is None else int
+    tallies = {outcome: kind(tally) for outcome, tally in tallies.items()}
+    total = sum(tallies.values())
+    if not (abs(total - (shots or 1)) < 1e-6 and min(tallies.values()) >= 0 and total < 2**53):
+        raise ValueError(f"the counts of {where} do not add up")
+    return Counts.from_text(tallies)

@@ -1,1 +1,0 @@
-"""Many runs at once: specs as tests, their mutations, sweeps, and two runs compared."""

@@ -1,0 +1,169 @@
+"""A sweep as plain data, and the one function that turns it into a point wherever it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
+from operator import add
+
+import qspec
+from qspec.compiler.compiling import compile_case
+from qspec.compiler.variants import Params
+from qspec.diagnostics import BackendError, Diagnostic, QspecError, Source, SpecError
+from qspec.expr.parser import parse_claim, parse_expression
+from qspec.expr.syntax import Call, Claim, Expr, children
+from qspec.loading import load_stored
+from qspec.noise import Noise
+from qspec.options import RunOptions
+from qspec.runs.dry_run import DryRun
+from qspec.runs.run import Run
+from qspec.seeds import derive_seed
+from qspec.spec.data import setting_text
+from qspec.spec.model import NonlocalGame, Spec, Validator
+from qspec.sweeps.axis import Axis
+from qspec.verdicts.report import FigureResult
+
+WIN_RATE = "P(win)"
+
+
+@dataclass(frozen=True)
+class FigureAt:
+    """One figure at one point. It has no value if, say, no shot met its `given`."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Point:
+    index: int
+    backend: str
+    shots: int | None
+    seed: int
+    readings: tuple[FigureAt, ...]  # one for each figure
+    classical_value: float | None
+
+
+@dataclass(frozen=True)
+class SweepDefinition:
+    """It carries the text of its spec, so a worker needs no shared files."""
+
+    sources: tuple[Source, ...]
+    axis: Axis
+    figures: tuple[str, ...]
+    case: str | None
+    settings: Mapping[str, str]
+    options: RunOptions  # its `alpha` is for every interval of the sweep together
+    attempt: str | None = None  # under which hardware jobs are resumed
+
+    @classmethod
+    def of(
+        cls,
+        spec: Spec,
+        vary: str,
+        points: int | None,
+        figures: Sequence[str],
+        params: Params | None,
+        case: str | None,
+        options: RunOptions,
+    ) -> SweepDefinition:
+        axis = Axis.parse(str(vary), spec, points)
+        settings = {name: setting_text(value) for name, value in (params or {}).items()}
+        if not axis.is_noise and axis.name in settings:
+            raise SpecError(f"`{axis.name}` is both set and varied", help="drop its `--set`")
+        first = settings if axis.is_noise else settings | {axis.name: axis.values[0]}
+        named = map(str.strip, [figures] if isinstance(figures, str) else figures)
+        figures = tuple(dict.fromkeys(named)) or _default_figures(spec, case, first)
+        return cls(spec.sources, axis, figures, case, settings, options)
+
+    @property
+    def spec(self) -> Spec:
+        return _loaded(self.sources)
+
+    def prepare(self, index: int) -> Run:
+        axis, value = self.axis, self.axis.values[index]
+        settings, options = dict(self.settings), self.options.share(len(axis.values))
+        options = replace(options, seed=derive_seed(options.seed, value) % 2**32)
+        if axis.is_noise:
+            noise = (options.noise or Noise())._replace(**{axis.name: float(value)})
+            options = replace(options, noise=noise)
+        else:
+            settings[axis.name] = value
+        plan = compile_case(self.spec, self.case, settings, optimize=options.optimize)
+        asked = {
+            text: parse_expression(text, Source("--figure", text).span) for text in self.figures
+        }
+        return Run.prepare([replace(plan, expectations=(), figures=asked)], options)
+
+    def rehearse(self) -> DryRun:
+        def at(index: int) -> DryRun:
+            one = self.prepare(index).rehearse()
+            return replace(one, labels=[f"{self.place(index)}: {label}" for label in one.labels])
+
+        return reduce(add, map(at, range(len(self.axis.values))))
+
+    def place(self, index: int) -> str:
+        return f"{self.axis.name}={self.axis.values[index]}"
+
+
+def measure(
+    sweep: SweepDefinition, index: int, version: str = qspec.__version__
+) -> tuple[Point, tuple[Diagnostic, ...]]:
+    """The same point in any process, and its warnings. `version` is that of the qspec that asks."""
+    if version != qspec.__version__:
+        raise BackendError(
+            f"a worker has qspec {qspec.__version__}, not {version}",
+            help="install the same versions on every machine",
+        )
+    try:
+        report = sweep.prepare(index).execute(attempt=sweep.attempt)
+    except QspecError as error:
+        error.diagnostics = tuple(
+            replace(one, message=f"at {sweep.place(index)}: {one.message}")
+            for one in error.diagnostics
+        )
+        raise
+    (case,) = report.cases
+    bound = case.game.classical_value if case.game else None
+    readings, classical = (
+        tuple(map(_figure_at, case.figures)),
+        None if bound is None else float(bound),
+    )
+    return Point(
+        index, report.backend, report.shots, report.seed, readings, classical
+    ), report.warnings
+
+
+def _default_figures(spec: Spec, case: str | None, settings: Mapping[str, str]) -> tuple[str, ...]:
+    """A game's win rate, a validator's acceptance, or else what the claims estimate."""
+    if isinstance(spec.body, NonlocalGame):
+        return (WIN_RATE,)
+    if isinstance(spec.body, Validator):
+        return ("P(accept)",)
+    claims = (
+        claim for part in compile_case(spec, case, settings).expectations for claim in part.all
+    )
+    if found := tuple({text: None for claim in claims for text in _estimates(claim)}):
+        return found
+    remedy = 'name one, as in `--figure "P(m == 1)"`'
+    raise SpecError("this spec has no claim to take a figure from", help=remedy)
+
+
+def _estimates(claim: Claim) -> Iterator[str]:
+    def is_estimated(expr: Expr) -> bool:
+        is_call = isinstance(expr, Call) and expr.function.name in ("P", "mean")
+        return is_call or any(map(is_estimated, children(expr)))
+
+    # The claim's own text has lost any quoting and folding that YAML gave it.
+    written = parse_claim(claim.text)
+    yield from (side.span.text for side in (written.left, written.right) if is_estimated(side))
+
+
+def _figure_at(figure: FigureResult) -> FigureAt:
+    numbers = (figure.value, *(figure.interval or (figure.value, figure.value)))
+    return FigureAt(*(float(n) if n is not None and abs(n) < 1e308 else None for n in numbers))
+
+
+_loaded = lru_cache(maxsize=4)(load_stored)

@@ -1,0 +1,155 @@
+"""A finished sweep, and where in it a game's quantum advantage begins or ends."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, Literal
+
+from qspec.diagnostics import Diagnostic
+from qspec.formatting import shortened
+from qspec.sweeps.definition import WIN_RATE, FigureAt, Point, SweepDefinition
+from qspec.verdicts.verdicts import TOLERANCE
+
+FORMAT = 1
+
+Advantage = Literal["yes", "no", "unclear"]
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The intervals settle the advantage one way at `after`, and the other way at `before`."""
+
+    ends: bool  # or else it begins, as the axis rises
+    # Where the line between two points meets the classical value. Among integers, the second point.
+    estimate: float
+    after: float | None
+    before: float | None
+
+    def to_json(self) -> dict[str, float | None]:
+        return {"estimate": self.estimate, "after": self.after, "before": self.before}
+
+
+@dataclass(frozen=True)
+class Sweep:
+    definition: SweepDefinition
+    points: tuple[Point, ...]  # in the order of the axis
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def advantage(self, point: Point) -> Advantage | None:
+        """`None` unless the point has both a win rate and a classical value."""
+        lead = self._lead(point)
+        if lead is None or lead.low is None or lead.high is None:
+            return None
+        return "yes" if lead.low > TOLERANCE else "no" if lead.high <= TOLERANCE else "unclear"
+
+    @property
+    def crossing(self) -> Crossing | None:
+        """Where the win rate crosses the classical value, if it does so just once.
+
+        Estimates may wobble across it where the intervals do not settle the matter.
+        """
+        leads = sorted(self._leads(), key=lambda lead: lead[0])
+        steps = [(a, b) for a, b in pairwise(leads) if (a[1] > TOLERANCE) != (b[1] > TOLERANCE)]
+        settled = [(at, verdict) for at, _, verdict in leads if verdict != "unclear"]
+        changes = [(a, b) for a, b in pairwise(settled) if a[1] != b[1]]
+        if len(changes) == 1:
+            (((start, _), (end, _)),) = changes
+            steps = [step for step in steps if start <= step[0][0] < end][:1]
+        if len(changes) > 1 or len(steps) != 1:
+            return None
+        (((left, first, _), (right, second, _)),) = steps
+        between = left + (right - left) * first / (first - second)
+        return Crossing(
+            ends=first > second,
+            estimate=right if self.definition.axis.is_whole else min(max(between, left), right),
+            after=max((at for at, _ in settled if at <= left), default=None),
+            before=min((at for at, _ in settled if at >= right), default=None),
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """Why a game's classical value is missing, at any points."""
+        values = self.definition.axis.values
+        blank = [values[point.index] for point in self.points if point.classical_value is None]
+        if (
+            not blank
+            or WIN_RATE not in self.definition.figures
+            or self.definition.spec.kind != "game"
+        ):
+            return []
+        return [
+            f"The classical value is not worked out at {self.definition.axis.name} = "
+            f"{shortened(', '.join(blank), 60)}, where the game is large. "
+            "Add `--figure classical_value` to ask for it."
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `schemas/sweep.schema.json` describes."""
+        sweep, axis, crossing = self.definition, self.definition.axis, self.crossing
+        points = [
+            {
+                "at": axis.values[point.index],
+                "position": axis.positions[point.index] if axis.positions else None,
+                "backend": point.backend,
+                "shots": point.shots,
+                "seed": point.seed,
+                "figures": [
+                    {"figure": figure, "value": found.value, "interval": [found.low, found.high]}
+                    for figure, found in zip(sweep.figures, point.readings, strict=True)
+                ],
+                "classical_value": point.classical_value,
+                "advantage": self.advantage(point),
+            }
+            for point in self.points
+        ]
+        return {
+            "format": FORMAT,
+            "title": sweep.spec.title,
+            "vary": axis.name,
+            "is_noise": axis.is_noise,
+            "seed": sweep.options.seed,
+            "alpha": sweep.options.alpha,
+            "points": points,
+            "advantage_ends": crossing.to_json() if crossing and crossing.ends else None,
+            "advantage_begins": crossing.to_json() if crossing and not crossing.ends else None,
+            "notes": self.notes,
+            "warnings": [warning.to_json() for warning in self.warnings],
+        }
+
+    def to_csv(self) -> str:
+        """A row for each figure at each point."""
+        sweep, axis, text = self.definition, self.definition.axis, io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        columns = "figure value low high classical_value advantage backend shots seed"
+        writer.writerow([axis.name, *columns.split()])
+        for point in self.points:
+            at = axis.positions[point.index] if axis.positions else axis.values[point.index]
+            for figure, found in zip(sweep.figures, point.readings, strict=True):
+                row = [at, figure, found.value, found.low, found.high, point.classical_value]
+                row += [self.advantage(point), point.backend, point.shots, point.seed]
+                writer.writerow(map(_cell, row))
+        return text.getvalue()
+
+    def _lead(self, point: Point) -> FigureAt | None:
+        """The win rate less the classical value."""
+        if WIN_RATE not in self.definition.figures or (bound := point.classical_value) is None:
+            return None
+        rate = point.readings[self.definition.figures.index(WIN_RATE)]
+        return FigureAt(*(None if end is None else end - bound for end in asdict(rate).values()))
+
+    def _leads(self) -> Iterator[tuple[float, float, Advantage | None]]:
+        for position, point in zip(self.definition.axis.positions or (), self.points, strict=False):
+            if (lead := self._lead(point)) and lead.value is not None:
+                yield position, lead.value, self.advantage(point)
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula or a number stays text."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    is_at_risk = isinstance(value, str) and value.startswith(tuple("=+-@\t\r0123456789"))
+    return f"'{value}" if is_at_risk else value

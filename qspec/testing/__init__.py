@@ -1,0 +1,1 @@
+"""Specs as tests: their cases, their mutations, and why one did not pass."""

@@ -1,0 +1,59 @@
+"""A spec's cases as tests: which there are, where each runs, and with what seed."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from qspec.compiler.plan import Plan
+from qspec.compiler.variants import Variant, expand
+from qspec.diagnostics import LimitError, Problems, SpecError
+from qspec.options import RunOptions
+from qspec.runs.run import Run
+from qspec.seeds import derive_seed
+from qspec.spec.model import Spec
+from qspec.testing.exact_cost import exact_is_quick
+from qspec.verdicts.report import Report
+
+DEFAULTS = "defaults"  # the name of the case that sets nothing
+
+
+def variants_to_test(spec: Spec) -> list[Variant]:
+    """The cases, and the defaults if they have claims or there is nothing else to test."""
+    problems = Problems()
+    found = [Variant()] if spec.expectations.all or not spec.cases else []
+    for case in spec.cases:
+        with problems.collecting():
+            found += expand(spec, case, {})
+    problems.raise_any()
+    return found
+
+
+def prepare_test(plan: Plan, options: RunOptions) -> Run:
+    """With no backend named, a test runs on `exact` where that is quick.
+
+    Its seed depends on no other test, so selection and order change no outcome.
+    """
+    circuits = (trial.circuit for trial in plan.trials)
+    if not (options.backend or options.noise or plan.draws) and exact_is_quick(circuits):
+        options = replace(options, backend="exact")
+    seed = derive_seed(options.seed, Path(plan.spec.sources[0].name).name, plan.case) % 2**32
+    return Run.prepare([plan], replace(options, seed=seed))
+
+
+def run_test(
+    plan: Plan, options: RunOptions, attempt: str | None = None, prepared: Run | None = None
+) -> Report:
+    run = prepared or prepare_test(plan, options)
+    try:
+        return run.execute(attempt=attempt)
+    except LimitError:
+        if options.backend or run.shots:
+            raise
+    # Measurements split the state into more branches than the estimate foresaw.
+    return run_test(plan, replace(options, backend="auto"))
+
+
+def runs_on(plan: Plan, options: RunOptions) -> bool:
+    with suppress(SpecError):
+        return bool(prepare_test(plan, options))
+    return False

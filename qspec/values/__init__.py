@@ -1,0 +1,1 @@
+"""A game's classical, quantum and no-signalling values."""

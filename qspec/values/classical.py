@@ -1,0 +1,118 @@
+"""A game's classical value, and a strategy that reaches it.
+
+Shared randomness cannot beat the best deterministic strategy, so only those are considered.
+"""
+
+import time
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from qspec.compiler.rules import Asked, Rules
+from qspec.diagnostics import LimitError
+from qspec.values.enumeration import best_by_enumeration, bound_by_parts, work
+from qspec.values.table import Strategy, WinTable, outcome_count, table_of
+
+SECONDS = 30.0
+_WORK_PER_SECOND = 2 * 10**9
+_QUICK_WORK = 10**8
+_QUICK_ROUNDS = 512
+_QUICK_OUTCOMES = 1 << 20
+_FEW_CLIMBS = 30
+_MANY_CLIMBS = 3_000
+
+
+class Classical(NamedTuple):
+    lower: Fraction  # what the strategy below wins
+    upper: Fraction  # proven: no classical strategy wins more
+    method: str
+    answers: tuple[tuple[int, ...], ...]  # for each seat and question, a place among its answers
+    won: Mapping[Asked, bool]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+
+def is_quick(rules: Rules) -> bool:
+    """Whether the value is worth working out for a report that makes no claim about it."""
+    if outcome_count(rules) > _QUICK_OUTCOMES or rules.question_count > _QUICK_ROUNDS:
+        return False
+    return work(table_of(rules)) <= _QUICK_WORK
+
+
+@lru_cache(maxsize=8)
+def classical_value(rules: Rules) -> Fraction:
+    best = best_classical(rules, seconds=SECONDS)
+    if not best.is_exact:
+        raise LimitError(
+            f"the classical value was not found within {SECONDS:g} seconds: "
+            f"it is between {best.lower} and {best.upper}",
+            help="write a number here instead; `qspec analyze --time-limit` can search for longer",
+        )
+    return best.lower
+
+
+def best_classical(rules: Rules, *, seconds: float = SECONDS) -> Classical:
+    """The best strategy found in about that time, with a bound on all the others."""
+    table = table_of(rules)
+    strategy, ceiling, method = _solve(table, time.monotonic() + seconds)
+    return Classical(
+        lower=Fraction(table.score(strategy), table.total),
+        upper=Fraction(ceiling, table.total),
+        method=method,
+        answers=tuple(
+            tuple(int(places[answer]) for places, answer in zip(kept, answers, strict=True))
+            for kept, answers in zip(table.kept, strategy, strict=True)
+        ),
+        won=dict(zip(rules.questions, table.won(strategy).tolist(), strict=True)),
+    )
+
+
+def _solve(table: WinTable, deadline: float) -> tuple[Strategy, int, str]:
+    """A strategy, a score that none exceeds, and how they were found."""
+
+    def share_of_time(share: float) -> float:
+        return (1 - share) * time.monotonic() + share * deadline
+
+    needed = work(table) / _WORK_PER_SECOND
+    is_short = needed <= min(1, deadline - time.monotonic()) or work(table) <= _QUICK_WORK
+    if is_short and (found := best_by_enumeration(table)):
+        return found, table.score(found), "enumeration"
+    best, ceiling = _climb(table, _FEW_CLIMBS, share_of_time(0.1)), table.winnable
+    if table.score(best) == ceiling:
+        return best, ceiling, "local search"
+
+    from qspec.values import maxsat
+
+    can_enumerate = needed < deadline - time.monotonic()
+    if maxsat.fits(table):
+        until = min(share_of_time(0.2), time.monotonic() + needed / 2)
+        found, proven = maxsat.best_by_maxsat(table, until if can_enumerate else share_of_time(0.7))
+        if found:
+            return found, proven, "MaxSAT"
+        ceiling = min(ceiling, proven)
+    ceiling = min(ceiling, bound_by_parts(table, share_of_time(0.1 if can_enumerate else 0.5)))
+    if can_enumerate and (found := best_by_enumeration(table, deadline)):
+        return found, table.score(found), "enumeration"
+    return (
+        max(best, _climb(table, _MANY_CLIMBS, deadline), key=table.score),
+        ceiling,
+        "local search",
+    )
+
+
+def _climb(table: WinTable, starts: int, deadline: float) -> Strategy:
+    """The best of several random strategies, once no player alone can improve them."""
+    random = np.random.default_rng(0)
+    peaks: list[Strategy] = []
+    while len(peaks) < starts and (not peaks or time.monotonic() < deadline):
+        strategy, score = tuple(map(random.integers, table.answer_counts)), -1
+        while score < (score := table.score(strategy)):
+            for seat in table.seats:
+                strategy = table.with_best_response(strategy, seat)
+        peaks.append(strategy)
+    return max(peaks, key=table.score)

@@ -1,0 +1,119 @@
+"""The moment matrices of Navascués, Pironio and Acín, for any number of players.
+
+A letter is the projector of one answer to one question; each question's last answer is left out,
+being one minus the rest. A word is a product of letters, kept as one string of them for each seat,
+since different seats commute. The matrix holds <u* v> for words u and v. The average of a strategy
+and its complex conjugate has real moments, so a word and its reverse are one unknown.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from qspec.expr.columns import Array
+from qspec.values.table import WinTable
+
+LEVELS = ("1", "1+AB", "2")
+
+_Letters = tuple[tuple[int, int], ...]  # (question, answer), of one seat
+_Word = tuple[_Letters, ...]
+
+
+@dataclass(frozen=True)
+class MomentMatrix:
+    """Moment 0 is <1>, which is 1. No moment exceeds 1 in size."""
+
+    cells: Array  # `int[words, words]`: which moment, or -1 where the product is zero
+    objective: Array  # the winning probability, as a multiple of each moment
+    most_trace: int
+
+
+def word_count(table: WinTable, level: str) -> int:
+    """The size of the matrix, without building it."""
+    by_length = [
+        [1, int(letters.sum()), int(letters.sum() ** 2 - (letters**2).sum())]
+        for letters in (counts - 1 for counts in table.answer_counts)
+    ]
+    return sum(
+        math.prod(counts[length] for counts, length in zip(by_length, lengths, strict=True))
+        for lengths in _word_lengths(table, level)
+    )
+
+
+def moments(table: WinTable, level: str) -> MomentMatrix:
+    longest = 2 if level == "2" else 1
+    strings = [[_strings(counts, n) for n in range(longest + 1)] for counts in table.answer_counts]
+    words: list[_Word] = [
+        word
+        for lengths in _word_lengths(table, level)
+        for word in itertools.product(*(s[n] for s, n in zip(strings, lengths, strict=True)))
+    ]
+    # Number the products seat by seat, and join those numbers as the digits of a key.
+    keys, vanishes = np.zeros((len(words),) * 2, np.int64), np.zeros((len(words),) * 2, bool)
+    plain, objective = np.zeros((), np.int64), table.dense(table.probabilities)
+    for seat, (empty, singles, *_) in enumerate(strings):
+        products = _products([word[seat] for word in words], first=[*empty, *singles])
+        radix = max(int(products.max()), len(singles)) + 1
+        keys, vanishes = keys * radix + products, vanishes | (products < 0)
+        plain = plain[..., None] * radix + np.arange(1 + len(singles))
+        objective = np.tensordot(objective, _in_letters(table, seat), (0, 0))
+    known, numbers = np.unique(np.minimum(keys, keys.T)[~vanishes], return_inverse=True)
+    cells = np.full(keys.shape, -1)
+    cells[~vanishes] = numbers
+    places = np.searchsorted(known, plain.ravel())
+    # The words with the same questions add up to at most 1 on the diagonal.
+    patterns = {tuple(tuple(q for q, _ in letters) for letters in word) for word in words}
+    return MomentMatrix(cells, np.bincount(places, objective.ravel(), len(known)), len(patterns))
+
+
+def _word_lengths(table: WinTable, level: str) -> Iterator[tuple[int, ...]]:
+    """How many letters each seat may have in a word, starting with none at all.
+
+    Level 1 takes letters of half the seats, the fewest that reach every term of the score.
+    """
+    choosers = [seat for seat in table.seats if table.shapes[seat][1] > 1]
+    for count in range(1 + ((len(choosers) + 1) // 2 if level == "1" else len(choosers))):
+        for some in itertools.combinations(choosers, count):
+            yield tuple(int(seat in some) for seat in table.seats)
+    for doubled in choosers if level == "2" else ():
+        yield tuple(2 * (seat == doubled) for seat in table.seats)
+
+
+def _strings(answer_counts: Array, length: int) -> list[_Letters]:
+    letters = [(q, a) for q, count in enumerate(answer_counts) for a in range(count - 1)]
+    return [
+        string
+        for string in itertools.product(letters, repeat=length)
+        if all(left[0] != right[0] for left, right in itertools.pairwise(string))
+    ]
+
+
+def _products(strings: Sequence[_Letters], first: Sequence[_Letters]) -> Array:
+    """A number for each product u* v, or -1 if it is zero. Those in `first` are 0, 1, 2, ..."""
+    numbers = {string: number for number, string in enumerate(first)}
+
+    def number(left: _Letters, right: _Letters) -> int:
+        if left and right and left[0][0] == right[0][0]:
+            if left[0] != right[0]:
+                return -1
+            right = right[1:]
+        return numbers.setdefault(left[::-1] + right, len(numbers))
+
+    distinct = {string: place for place, string in enumerate(dict.fromkeys(strings))}
+    places = [distinct[string] for string in strings]
+    return np.array([[number(u, v) for v in distinct] for u in distinct])[np.ix_(places, places)]
+
+
+def _in_letters(table: WinTable, seat: int) -> Array:
+    """Each (question, answer) of a seat as a sum of 1 and its letters."""
+    counts = table.answer_counts[seat]
+    sums, start = np.zeros((*table.shapes[seat], 1 + (counts - 1).sum())), 1
+    for question, last in enumerate(counts - 1):
+        sums[question, :last, start : start + last] = np.eye(last)
+        sums[question, last, start : start + last] = -1
+        sums[question, last, 0] = 1
+        start += last
+    return sums.reshape(-1, sums.shape[-1])

@@ -1,0 +1,87 @@
+"""From plans and their shots to each plan's part of a report."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Self
+
+from qspec.backends.base import Capabilities, Execution
+from qspec.compiler.plan import Plan, Trial
+from qspec.diagnostics import Diagnostic, Problems, located
+from qspec.expr.syntax import Claim
+from qspec.expr.values import show
+from qspec.verdicts.claims import BoundClaim, BoundExpressions, names_in
+from qspec.verdicts.figures import figure_result, game_figures, histogram
+from qspec.verdicts.report import CaseResult, CircuitResult
+from qspec.verdicts.shots import Shots
+from qspec.verdicts.verdicts import judge_claim
+
+
+class Rubric:
+    """What a plan's shots will be judged by. Making one finds every fault that needs no shots."""
+
+    def __init__(self, plan: Plan, claims: Sequence[Claim], *, is_exact: bool) -> None:
+        self.plan, problems = plan, Problems()
+        self.claims: list[BoundClaim] = []
+        self.figures: dict[str, BoundExpressions] = {}
+        for claim in claims:
+            with problems.collecting(claim.span):
+                self.claims.append(BoundClaim(claim, plan, is_exact=is_exact))
+        for name, expr in plan.figures.items():
+            with problems.collecting(expr.span):
+                self.figures[name] = BoundExpressions([expr], plan, is_exact=is_exact)
+        problems.raise_any()
+
+    @classmethod
+    def on(cls, plan: Plan, backend: Capabilities) -> Self:
+        """With the claims that apply on such a backend."""
+        return cls(plan, plan.claims(noise=backend.is_noisy), is_exact=backend.is_exact)
+
+    def judge(
+        self, executions: Sequence[Execution], claim_alpha: float, figure_alpha: float
+    ) -> CaseResult:
+        plan, rules = self.plan, self.plan.scoring.rules
+        shots = Shots(plan.trials, [ran.counts for ran in executions], plan.draws)
+        bound = (*self.claims, *self.figures.values())
+        is_asked = "classical_value" in names_in(*(side for one in bound for side in one.sides))
+        with located(plan.spec.kind.span):
+            return CaseResult(
+                case=plan.case,
+                params={name: show(value) for name, value in plan.params.items()},
+                claims=tuple(judge_claim(claim, shots, claim_alpha) for claim in self.claims),
+                figures=tuple(
+                    figure_result(*one, shots, figure_alpha) for one in self.figures.items()
+                ),
+                circuits=tuple(map(_circuit_result, plan.trials, executions)),
+                histograms=tuple(histogram(name, shots) for name in plan.scoring.shown),
+                game=game_figures(rules, shots, claim_alpha, is_asked) if rules else None,
+                draws=plan.draws,
+            )
+
+
+def judge_cases(
+    rubrics: Sequence[Rubric], executions: Sequence[Execution], alpha: float
+) -> tuple[CaseResult, ...]:
+    """The claims that rest on shots divide the error budget evenly. The figures decide nothing, so
+    they divide another of the same size."""
+
+    def share(bound: Iterable[BoundExpressions]) -> float:
+        return alpha / max(1, sum(bool(one.quantities) for one in bound))
+
+    claim_alpha = share(claim for rubric in rubrics for claim in rubric.claims)
+    figure_alpha = share(figure for rubric in rubrics for figure in rubric.figures.values())
+    remaining = iter(executions)
+    return tuple(
+        rubric.judge(list(islice(remaining, len(rubric.plan.trials))), claim_alpha, figure_alpha)
+        for rubric in rubrics
+    )
+
+
+def warnings_of(rubrics: Sequence[Rubric]) -> tuple[Diagnostic, ...]:
+    warnings = Problems(warning for rubric in rubrics for warning in rubric.plan.warnings)
+    warnings.extend(w for rubric in rubrics for claim in rubric.claims for w in claim.warnings())
+    return tuple(warnings)
+
+
+def _circuit_result(trial: Trial, ran: Execution) -> CircuitResult:
+    widths = {register.name: len(register.indices) for register in trial.circuit.bit_registers}
+    return CircuitResult(trial.label, trial.choices, float(trial.weight), widths, **vars(ran))

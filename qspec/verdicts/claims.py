@@ -1,0 +1,173 @@
+"""Reads claims and figures against a plan: which quantities they need, and their values in terms
+of those."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+
+from qspec.circuits.paths import most_queries
+from qspec.compiler.constants import bind_formulas
+from qspec.compiler.plan import Plan
+from qspec.diagnostics import Diagnostic, SpecError, suggest
+from qspec.expr import syntax
+from qspec.expr.evaluator import Evaluator
+from qspec.expr.intervals import EVERYTHING, ZERO_TO_ONE, Interval, IntervalEvaluator, Real
+from qspec.expr.numbers import inexact
+from qspec.expr.rows import RowEvaluator
+from qspec.expr.scope import BUILTIN_SCOPE, Derived, Form, Scope, Unavailable
+from qspec.expr.values import Value, real
+from qspec.values.classical import classical_value
+from qspec.verdicts.quantities import Exact, Quantity, Ranges
+from qspec.verdicts.shots import Shots
+
+Lookup = Callable[[Quantity], Value]
+
+
+class BoundExpressions:
+    """Expressions over a plan's shots. Making one finds every fault that needs no shots to show."""
+
+    def __init__(self, sides: Sequence[syntax.Expr], plan: Plan, *, is_exact: bool) -> None:
+        """With `is_exact`, the circuits will give probabilities and not shots."""
+        self.sides = sides
+        self.plan = plan
+        self.quantities: dict[Quantity, None] = {}
+        self.ranges: dict[Quantity, Ranges] = {}  # only where there will be sampling
+        self._is_exact = is_exact and not plan.draws
+        self._queries: dict[str, int] = {}
+        self.intervals(self._discover)
+
+    def values(self, lookup: Lookup) -> list[Real]:
+        return self._evaluated(Evaluator(), lambda value: inexact(real(value)), lookup)
+
+    def intervals(self, lookup: Lookup) -> list[Interval]:
+        return self._evaluated(IntervalEvaluator(), Interval.of, lookup)
+
+    def exactly(self, probabilities: Shots) -> dict[Quantity, Exact] | None:
+        """Each quantity's value on exact probabilities, or `None` if a `given` never holds."""
+        found = {q: exact for q in self.quantities if (exact := q.exactly(probabilities))}
+        return found if len(found) == len(self.quantities) else None
+
+    def _evaluated(
+        self, evaluator: Evaluator, convert: Callable[[Value], Value], lookup: Lookup
+    ) -> list[Value]:
+        scope = self._scope(lookup)
+        return [evaluator.evaluate_as(convert, side, scope) for side in self.sides]
+
+    def _discover(self, quantity: Quantity) -> Interval:
+        trials = self.plan.trials
+        if not trials:
+            raise SpecError(
+                "this game has no strategy to measure", help="add `strategy`, or remove the claim"
+            )
+        if quantity not in self.quantities:
+            self.quantities[quantity] = None
+            quantity.on(trials[0], RowEvaluator.empty())
+            if sampler := self.plan.scoring.sampler:
+                anything = sampler.for_any_draw(trials[0])
+                self.ranges[quantity] = quantity.ranges_for_any_draw(anything, len(trials))
+            elif not self._is_exact:
+                self.ranges[quantity] = quantity.ranges(trials)
+        if self._is_exact:
+            return ZERO_TO_ONE if quantity.is_event else EVERYTHING
+        return self.ranges[quantity].whole
+
+    def _per_shot_names(self) -> set[str]:
+        frames = (frame for trial in self.plan.trials[:1] for frame in trial.scope.frames())
+        own = takewhile(lambda frame: frame is not self.plan.constants, frames)
+        return {name for frame in own for name in frame.names}
+
+    def _scope(self, lookup: Lookup) -> Scope:
+        plan, rules = self.plan, self.plan.scoring.rules
+        names: dict[str, Value] = {
+            "P": Form("P", partial(self._estimator, lookup, True)),
+            "mean": Form("mean", partial(self._estimator, lookup, False)),
+            "queries": Form("queries", self._count_queries),
+        }
+        if rules:
+            names["classical_value"] = Derived(classical_value, (rules,))
+        for frame in takewhile(lambda frame: frame is not BUILTIN_SCOPE, plan.constants.frames()):
+            for shadowed in names.keys() & frame.names.keys():
+                del names[shadowed]
+        names |= {name: _per_shot(name) for name in self._per_shot_names()}
+        self._base = bind_formulas(plan.scoring.for_claims, plan.constants.child(names))
+        return self._base
+
+    def _estimator(self, lookup: Lookup, is_event: bool, call: syntax.Call, scope: Scope) -> Value:
+        if len(call.arguments) != 1 or any(keyword.name != "given" for keyword in call.keywords):
+            usage = f"{call.function.name}({'event' if is_event else 'value'}"
+            raise SpecError(
+                f"these are not the arguments of `{call.function.name}`",
+                help=f"write `{usage})` or `{usage}, given=condition)`, and compare with `==`",
+            )
+        (argument,) = call.arguments
+        if isinstance(argument, syntax.Literal) and isinstance(argument.value, str):
+            remedy = f"say what it is the value of, as in `m == {argument.span.text}`"
+            raise SpecError("text by itself is no event", argument.span, remedy)
+        outer = set(self._base.frames())
+        inner = [frame for frame in scope.frames() if frame not in outer]
+        names = {name: value for frame in reversed(inner) for name, value in frame.names.items()}
+        given = call.keywords[0].value if call.keywords else None
+        return lookup(Quantity(call.arguments[0], given, is_event, tuple(names.items())))
+
+    def _count_queries(self, call: syntax.Call, scope: Scope) -> int:
+        oracles = self.plan.spec.oracles
+        name = call.arguments[0].span.text if len(call.arguments) == 1 and not call.keywords else ""
+        if name not in oracles:
+            remedy = suggest(name, oracles) if oracles else "define one under `oracles`"
+            raise SpecError("`queries` takes the name of one oracle", help=remedy)
+        if self.plan.draws:
+            raise SpecError(
+                "`queries` cannot be counted over a sample of the questions",
+                help="claim it in a case with fewer players or questions",
+            )
+        if name not in self._queries:
+            counts = (most_queries(trial.circuit.ops, name) for trial in self.plan.trials)
+            self._queries[name] = max(counts, default=0)
+        return self._queries[name]
+
+
+class BoundClaim(BoundExpressions):
+    def __init__(self, claim: syntax.Claim, plan: Plan, *, is_exact: bool) -> None:
+        super().__init__((claim.left, claim.right), plan, is_exact=is_exact)
+        self.claim = claim
+        self.margin: Real | None = None
+        if claim.within:
+            self.margin = Evaluator().evaluate_as(_as_margin, claim.within, plan.constants)
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        """Where it holds some of a game's rounds against a bound that is for all of them."""
+        rules = self.plan.scoring.rules
+        if not rules or "classical_value" not in names_in(*self.sides):
+            return
+        questions = {name for player in rules.game.players for name in player.question.names}
+        for given in (quantity.given for quantity in self.quantities if quantity.given):
+            if names_in(given) & self._per_shot_names() - questions:
+                cause = "once rounds are discarded by their answers"
+            elif names_in(given) & questions and len(self.quantities) == 1:
+                cause = "for some of the questions alone"
+            else:
+                continue
+            yield Diagnostic(
+                f"`classical_value` is no bound {cause}",
+                given.span,
+                "a classical strategy can pass this claim: leave out `given`",
+            )
+
+
+def names_in(*exprs: syntax.Expr) -> set[str]:
+    return {name.name for expr in exprs for name in syntax.free_names(expr)}
+
+
+def _per_shot(name: str) -> Unavailable:
+    return Unavailable(
+        f"`{name}` differs from shot to shot", "use it inside `P(...)` or `mean(...)`"
+    )
+
+
+def _as_margin(value: Value) -> Value:
+    margin = inexact(real(value))
+    if margin < 0:
+        raise SpecError("a margin cannot be negative", help="write a small positive number")
+    return margin

@@ -1,0 +1,168 @@
+"""What `P(...)` and `mean(...)` ask for: its value on each shot, and what that value can be."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from qspec.compiler.plan import Trial
+from qspec.diagnostics import SpecError, located
+from qspec.expr import vector
+from qspec.expr.columns import Array, Column, Varying, lift, truths
+from qspec.expr.intervals import ZERO_TO_ONE, Interval, IntervalEvaluator
+from qspec.expr.numbers import to_float
+from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
+from qspec.expr.scope import Scope
+from qspec.expr.syntax import Expr
+from qspec.expr.values import Value, truth
+from qspec.verdicts.shots import Shots
+
+_MOST_BITS_TRIED = 16
+_ROUNDING = 1e-12  # twice the most that rounding is taken to move a state vector
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """The mean of a value, or the probability of an event, over the shots where `given` holds."""
+
+    value: Expr
+    given: Expr | None
+    is_event: bool
+    names: tuple[tuple[str, Value], ...] = ()  # bound by a comprehension or function around it
+
+    def on(
+        self, trial: Trial, evaluator: RowEvaluator, *, lenient: bool = False
+    ) -> tuple[Array, Array]:
+        """The rows where `given` holds, and the value on them. If lenient, `none` gives NaN."""
+        scope = self._scope(trial)
+        kept = evaluator.holds(self.given, scope) if self.given else np.ones(evaluator.rows, bool)
+        rows = int(kept.sum())
+        if evaluator.rows and not rows:
+            return kept, np.zeros(0)
+        value = evaluator.evaluate(self.value, scope.where(kept) if self.given else scope)
+        with located(self.value.span):
+            if self.is_event:
+                return kept, truths(value, rows).astype(float)
+            if (whole := vector.integers(value)) is None:
+                floats = lift(lambda v: math.nan if lenient and v is None else to_float(v), value)
+                whole = floats.data if isinstance(floats, Column) else np.array(floats)
+        return kept, np.broadcast_to(whole.astype(float), rows)
+
+    def ranges(self, trials: Sequence[Trial]) -> Ranges:
+        """What is known before any shot is seen."""
+        verdicts = [self._given_in(trial) for trial in trials]
+        found = [
+            (ZERO_TO_ONE, True)
+            if self.is_event
+            else self._range_in(trial)
+            if verdict is not False
+            else None
+            for trial, verdict in zip(trials, verdicts, strict=True)
+        ]
+        applies = np.array([verdict is not False for verdict in verdicts])
+        whole = Interval.hull([bounds for bounds, _ in filter(None, found)] or [0])
+        is_conditional = None in verdicts
+        # The shots that a condition keeps are pooled, so they need one scale.
+        each = [whole if is_conditional or not one else one[0] for one in found]
+        return Ranges(
+            low=np.array([float(bounds.low) for bounds in each]),
+            high=np.array([float(bounds.high) for bounds in each]),
+            applies=applies,
+            is_conditional=is_conditional,
+            is_binary=all(
+                one[1] and one[0] == own for one, own in zip(found, each, strict=True) if one
+            ),
+        )
+
+    def ranges_for_any_draw(self, anything: Trial, draws: int) -> Ranges:
+        """Where questions are sampled, what is known beforehand must hold for every other draw."""
+        bounds = ZERO_TO_ONE if self.is_event else (self._range_in(anything) or [Interval(0, 0)])[0]
+        low, high = (np.full(draws, float(end)) for end in (bounds.low, bounds.high))
+        return Ranges(low, high, np.ones(draws, bool), bool(self.given), is_binary=False)
+
+    def exactly(self, probabilities: Shots) -> Exact | None:
+        """The value on exact probabilities, or `None` if `given` never holds.
+
+        A state that is off by e moves the mean of v by at most 2 e sqrt(mean(v**2)).
+        """
+        total = size = kept_share = largest = 0.0
+        for trial, evaluator, weights in probabilities:
+            kept, values = self.on(trial, evaluator)
+            total += float((weights[kept] * values).sum())
+            size += float(weights[kept] @ abs(values))
+            kept_share += float(weights[kept].sum())
+            largest = max(largest, float(abs(values).max(initial=0)))
+        if not kept_share:
+            return None
+        rounding = _ROUNDING * math.sqrt(largest) * math.sqrt(size) / kept_share
+        return Exact(Fraction(total / kept_share), Fraction(rounding))
+
+    def _given_in(self, trial: Trial) -> bool | None:
+        """Whether `given` holds in a circuit, or `None` if that differs from shot to shot."""
+        if not self.given:
+            return True
+        held = RowEvaluator.empty().evaluate(self.given, self._scope(trial))
+        with located(self.given.span):
+            return None if isinstance(held, Varying) else truth(held)
+
+    def _scope(self, trial: Trial) -> Scope:
+        return trial.scope.child(dict(self.names))
+
+    def _range_in(self, trial: Trial) -> tuple[Interval, bool] | None:
+        """The least and greatest value, and whether it is known to take no other."""
+        try:
+            lenient = partial(self.on, trial, lenient=True)
+            _, values = tabulate(
+                lambda evaluator: lenient(evaluator)[1], most_bits=_MOST_BITS_TRIED
+            )
+            values = np.unique(values[~np.isnan(values)]).tolist()
+            return (Interval(values[0], values[-1]), len(values) <= 2) if values else None
+        except (TooManyBits, SpecError):
+            pass
+        remedy = "bound it, as in `min(max(value, 0), 10)`, or use `--backend exact`"
+        error = SpecError(
+            "`mean` needs a range, and none follows from this", self.value.span, remedy
+        )
+        try:
+            bounds = Interval.of(IntervalEvaluator().evaluate(self.value, self._scope(trial)))
+            if math.isfinite(bounds.high - bounds.low):
+                return bounds, False
+        except (SpecError, OverflowError):
+            pass
+        raise error
+
+
+@dataclass(frozen=True)
+class Exact:
+    value: Fraction
+    rounding: Fraction  # the most by which it may be off
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.value - self.rounding, self.value + self.rounding)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """What a quantity's value can be, in each circuit."""
+
+    low: Array
+    high: Array
+    applies: Array  # false where the questions or draws rule `given` out
+    is_conditional: bool  # whether `given` also depends on what is measured
+    is_binary: bool  # whether it takes no value between the two ends
+
+    def mean_ends(self, weights: Array) -> tuple[float, float]:
+        """The least and the greatest mean. Ends that all circuits share come back unrounded."""
+        low, high = self.low[self.applies], self.high[self.applies]
+        mean = partial(np.average, weights=weights[self.applies])
+        return float(low[0] + mean(low - low[0])), float(high[0] + mean(high - high[0]))
+
+    @property
+    def whole(self) -> Interval:
+        return Interval(float(self.low.min()), float(self.high.max())).exact()

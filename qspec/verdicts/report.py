@@ -1,0 +1,274 @@
+"""What a run found, as data. The command line and other front ends only present it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from qspec.backends.base import Footprint, Provenance
+from qspec.backends.counts import Counts
+from qspec.diagnostics import Diagnostic, Source, Span
+from qspec.expr.intervals import Real
+from qspec.expr.values import Value
+from qspec.formatting import figure, figures, upper_bound
+from qspec.noise import Noise
+
+FORMAT = 1
+LOOPHOLES = (
+    "Players on one chip, or in one simulator, are not kept apart: this is no loophole-free test."
+)
+
+Verdict = Literal["pass", "fail", "inconclusive", "unchecked"]
+WORST_FIRST: tuple[Verdict, ...] = ("fail", "inconclusive", "pass", "unchecked")
+Bounds = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    claim: str
+    span: Span
+    verdict: Verdict
+    note: str = ""
+    value: Real | None = None  # the left side
+    expected: Real | None = None  # the right side
+    interval: Bounds | None = None  # around the left side, if it was sampled
+    shots_needed: int | None = None
+    precision: float | None = None  # of an equality that shots pass: how far it may yet be off
+
+    def spelt(self, digits: int = 6) -> tuple[str, str, str]:
+        """The value, its interval and the right side, which seem to agree only if they do."""
+        low, high = self.interval or (None, None)
+        against = None if self.verdict == "pass" else self.expected
+        value, low_end, high_end, expected = figures(self.value, low, high, against, digits=digits)
+        bounds = f"{low_end} to {high_end}" if self.interval else "exact"
+        return value, bounds, expected or figure(self.expected, digits)
+
+
+@dataclass(frozen=True)
+class FigureResult:
+    name: str
+    value: Real | None = None  # `None` if it has none, as when no shot meets its `given`
+    interval: Bounds | None = None  # if it was sampled
+    standard_error: float | None = None
+
+
+@dataclass(frozen=True)
+class CircuitResult:
+    label: str
+    choices: Mapping[str, Value]  # its questions or draws
+    weight: float
+    registers: Mapping[str, int]  # the widths of the parts of an outcome, in order
+    counts: Counts
+    two_qubit_gates: int
+    footprint: Footprint | None = None  # on a device or a fake
+    provenance: Provenance | None = None  # on hardware
+
+
+@dataclass(frozen=True)
+class WinRate:
+    label: str
+    rate: float
+    interval: Bounds | None
+
+
+@dataclass(frozen=True)
+class Loss:
+    questions: str
+    answers: str
+    share: float  # of the rounds with these questions
+
+
+@dataclass(frozen=True)
+class GameFigures:
+    classical_value: Fraction | None
+    overall: WinRate | None = None
+    questions: tuple[WinRate, ...] = ()
+    losses: tuple[Loss, ...] = ()  # the commonest first
+    # The most chance that any classical strategy has of winning as often, as a power of ten.
+    log10_classical_chance: float | None = None
+
+    @property
+    def marks(self) -> tuple[Real | None, ...]:
+        """The win rate, the ends of its interval and the classical value, to print side by side."""
+        if not self.overall:
+            return None, None, None, self.classical_value
+        rate, bound = self.overall.rate, self.classical_value
+        is_tie = bound is not None and abs(rate - bound) < 1e-13  # but for rounding
+        return bound if is_tie else rate, *(self.overall.interval or (None, None)), bound
+
+    @property
+    def significance(self) -> str | None:
+        """How unlikely the shots are for a classical strategy, as a sentence."""
+        if (exponent := self.log10_classical_chance) is None:
+            return None
+        if exponent > -1:
+            return "A classical strategy could well have won this often."
+        power = math.floor(exponent)
+        leading = math.ceil(10 ** (exponent - power))  # rounded up, so that it stays a bound
+        bound = f"1e{power + 1}" if leading == 10 else f"{leading}e{power}"
+        return f"Any classical strategy wins this often with probability at most {bound}."
+
+
+@dataclass(frozen=True)
+class Histogram:
+    name: str
+    shares: Mapping[str, float]  # the commonest values
+    others: int  # how many further values occurred
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """One plan's part of a run. A run has several only for a case with `each`."""
+
+    case: str | None
+    params: Mapping[str, str]
+    claims: tuple[ClaimResult, ...]
+    figures: tuple[FigureResult, ...]
+    circuits: tuple[CircuitResult, ...]
+    histograms: tuple[Histogram, ...]
+    game: GameFigures | None
+    draws: int | None = None  # how many questions were drawn, if they were too many to list
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(claim.verdict for claim in self.claims)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    title: str
+    backend: str
+    shots: int | None  # for each circuit; `None` on `exact`
+    seed: int
+    alpha: float
+    cases: tuple[CaseResult, ...]
+    noise: Noise | None = None
+    sources: tuple[Source, ...] = ()  # the spec's own file, then those that it extends
+    notes: tuple[str, ...] = ()  # what the compiler did that bears on the result
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(case.verdict for case in self.cases)
+
+    @property
+    def claims(self) -> tuple[ClaimResult, ...]:
+        return tuple(claim for case in self.cases for claim in case.claims)
+
+    @property
+    def circuits(self) -> tuple[CircuitResult, ...]:
+        return tuple(circuit for case in self.cases for circuit in case.circuits)
+
+    @property
+    def provenance(self) -> Provenance | None:
+        """That of the first circuit, which shares its run and instance with the others."""
+        return self.circuits[0].provenance if self.circuits else None
+
+    @property
+    def jobs(self) -> tuple[str, ...]:
+        """The ids of the hardware jobs that took the shots."""
+        sources = (circuit.provenance for circuit in self.circuits if circuit.provenance)
+        return tuple({job: None for source in sources for job in source.jobs})
+
+    @property
+    def caveat(self) -> str | None:
+        """What a pass of an equality on shots does and does not show, as a sentence."""
+        precisions = [claim.precision for claim in self.claims if claim.precision is not None]
+        if not precisions:
+            return None
+        subject = f"{len(precisions):,} equalities are" if precisions[1:] else "1 equality is"
+        return (
+            f"{subject} only consistent with the shots, to within {upper_bound(max(precisions))}."
+        )
+
+    def __repr__(self) -> str:
+        return f"<report on {self.title!r} from {self.backend}: {self.verdict}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `schemas/run.schema.json` describes."""
+        return {
+            "format": FORMAT,
+            "title": self.title,
+            "backend": self.backend,
+            "shots": self.shots,
+            "seed": self.seed,
+            "alpha": self.alpha,
+            "noise": None if self.noise is None else self.noise._asdict(),
+            "jobs": list(self.jobs),
+            "hardware": self.provenance and _hardware_json(self.provenance),
+            "verdict": self.verdict,
+            "claims": [
+                _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims
+            ],
+            "circuits": [
+                _circuit_json(c) | {"case": case.case} for case in self.cases for c in case.circuits
+            ],
+            "cases": list(map(_case_json, self.cases)),
+            "notes": list(self.notes),
+            "warnings": [warning.to_json() for warning in self.warnings],
+        }
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=WORST_FIRST.index, default="unchecked")
+
+
+def _claim_json(claim: ClaimResult) -> dict[str, Any]:
+    ends = claim.interval or (claim.value, claim.value)
+    return {
+        "claim": claim.claim,
+        "verdict": claim.verdict,
+        "value": _number(claim.value),
+        "interval": None if claim.value is None else list(map(_number, ends)),
+        "expected": _number(claim.expected),
+        "note": claim.note,
+        "shots_needed": claim.shots_needed,
+        "precision": claim.precision,
+        "line": claim.span.line,
+    }
+
+
+def _hardware_json(source: Provenance) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("run", "instance", "decoupling", "twirling")}
+
+
+def _circuit_json(circuit: CircuitResult) -> dict[str, Any]:
+    placed = circuit.footprint
+    return {
+        "label": circuit.label,
+        "weight": circuit.weight,
+        "shots": circuit.counts.shots,
+        "two_qubit_gates": circuit.two_qubit_gates,
+        "depth": placed and placed.depth,
+        "layout": placed and dict(placed.layout),
+        "registers": dict(circuit.registers),
+        "counts": circuit.counts.as_text(),
+    }
+
+
+def _case_json(case: CaseResult) -> dict[str, Any]:
+    return {
+        "case": case.case,
+        "params": dict(case.params),
+        "verdict": case.verdict,
+        "draws": case.draws,
+        "histograms": list(map(asdict, case.histograms)),
+        "game": case.game and _game_json(case.game),
+    }
+
+
+def _game_json(game: GameFigures) -> dict[str, Any]:
+    return asdict(game) | {
+        "classical_value": None if game.classical_value is None else str(game.classical_value),
+        "caveat": game.significance and LOOPHOLES,
+    }
+
+
+def _number(value: Real | None) -> float | None:
+    """JSON has no infinity, so an unbounded end is null."""
+    if value is None or abs(value) > 1e308 or math.isnan(value):
+        return None
+    return value if isinstance(value, int) else float(value)

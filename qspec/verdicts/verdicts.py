@@ -1,0 +1,146 @@
+"""Decides claims: exactly on probabilities, and within an error budget on shots."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+
+from qspec.diagnostics import SpecError
+from qspec.expr.intervals import ZERO_TO_ONE, Interval, Real
+from qspec.expr.operators import ORDERINGS
+from qspec.formatting import upper_bound
+from qspec.verdicts.claims import BoundClaim
+from qspec.verdicts.measuring import Measured, difference
+from qspec.verdicts.quantities import Quantity
+from qspec.verdicts.report import ClaimResult, Verdict
+from qspec.verdicts.shots import Shots
+
+TOLERANCE = 1e-9
+_ROUNDING = 1e-13
+_MOST_DOUBLINGS = 30
+
+
+def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
+    """`alpha` bounds the chance that any interval behind this one verdict misses the truth."""
+    result = partial(ClaimResult, bound.claim.text, bound.claim.span)
+    if not bound.quantities or shots.effective_count is None:
+        return _judge_exactly(bound, shots, result)
+    measured = Measured(bound, shots, alpha)
+    if not measured.has_every_quantity:
+        return result("inconclusive", "no shot meets its `given`")
+    try:
+        left, right = measured.values()
+    except SpecError as error:
+        return result("inconclusive", f"it has no value: {error.diagnostics[0].message}")
+    sides = measured.intervals()
+    result = partial(
+        result,
+        value=float(left),
+        expected=right,
+        interval=(float(sides[0].low), float(sides[0].high)),
+    )
+
+    def verdict_with(times_the_shots: float) -> Verdict:
+        return _sampled_verdict(bound, measured, left - right, measured.intervals(times_the_shots))
+
+    verdict = _sampled_verdict(bound, measured, left - right, sides)
+    if verdict == "inconclusive":
+        factor = _factor_that_settles(verdict_with)
+        taken, unit = shots.effort
+        if not factor:
+            return result(verdict, f"too close to settle with more {unit}: for a tie, claim `==`")
+        needed = _rounded_up(factor * taken)
+        return result(verdict, f"about {needed:,} {unit} would settle it", shots_needed=needed)
+    if verdict == "pass" and bound.claim.relation == "==" and bound.margin is None:
+        precision = float(abs(difference(sides)).high)
+        return result(
+            verdict, f"consistent, to within {upper_bound(precision)}", precision=precision
+        )
+    return result(verdict)
+
+
+def _judge_exactly(
+    bound: BoundClaim, probabilities: Shots, result: Callable[..., ClaimResult]
+) -> ClaimResult:
+    if (found := bound.exactly(probabilities)) is None:
+        return result("inconclusive", "its `given` never holds")
+    try:
+        left, right = bound.values(lambda quantity: found[quantity].value)
+    except SpecError as error:
+        return result("fail", f"it has no value: {error.diagnostics[0].message}")
+    relation, gap = bound.claim.relation, Fraction(left) - Fraction(right)
+    size: Real = Fraction(max(abs(left), abs(right)))
+    if not found and not isinstance(left, float) and not isinstance(right, float):
+        allowance = Fraction(0)
+    elif relation in ("==", "!=") and bound.margin is None:
+        allowance = Fraction(TOLERANCE) * max(1, size)
+    elif not found:
+        allowance = Fraction(_ROUNDING) * max(1, size)
+    else:
+        spread = difference(bound.intervals(lambda quantity: found[quantity].interval))
+        reach = max(spread.high - gap, gap - spread.low)
+        allowance = Fraction(_ROUNDING) * size + (reach if reach < math.inf else 0)
+    if relation in ORDERINGS:
+        left = right if abs(gap) <= allowance else left  # a tie must also read as one
+        holds = ORDERINGS[relation](left, right)
+    else:
+        holds = (abs(gap) <= Fraction(bound.margin or 0) + allowance) == (relation == "==")
+    return result("pass" if holds else "fail", value=float(left) if found else left, expected=right)
+
+
+def _sampled_verdict(
+    bound: BoundClaim, measured: Measured, estimate: Real, sides: Sequence[Interval]
+) -> Verdict:
+    relation, gap = bound.claim.relation, difference(sides)
+    if abs(estimate) < _ROUNDING:  # such as a certainty against sqrt(2)**2 / 2
+        gap = Interval.hull([gap, 0])
+    if bound.margin is not None:
+        relation, gap = "<=", abs(gap) - Interval.of(bound.margin)
+    if relation in ORDERINGS:
+        ends = {ORDERINGS[relation](end, 0) for end in (gap.low, gap.high)}
+        return "inconclusive" if len(ends) > 1 else "pass" if ends.pop() else "fail"
+    if 0 not in gap:
+        return "fail" if relation == "==" else "pass"
+    if relation == "!=":
+        return "fail" if gap.low == gap.high else "inconclusive"
+    reach = max(gap.high - estimate, estimate - gap.low)
+    is_narrow = math.isfinite(reach) and reach <= _scale(measured, sides) / 10
+    return "pass" if is_narrow else "inconclusive"
+
+
+def _scale(measured: Measured, sides: Sequence[Interval]) -> Real:
+    """The size against which an equality's interval counts as narrow or wide.
+
+    The range of what is possible would not do alone: a 20-bit number that is 1 in every shot would
+    then pass for 1000.
+    """
+
+    def width(lookup: Callable[[Quantity], Interval | None]) -> Real:
+        gap = difference(measured.bound.intervals(lookup))
+        return gap.high - gap.low
+
+    possible = width(lambda quantity: measured.bound.ranges[quantity].whole)
+    if not math.isfinite(possible):
+        return max(1, *(abs(side.low + side.high) / 2 for side in sides))
+    seen = width(lambda q: ZERO_TO_ONE if q.is_event else measured.estimate(q).seen)
+    return min(possible, max(1, seen, *(abs(side.low) for side in sides if side.low == side.high)))
+
+
+def _factor_that_settles(verdict_with: Callable[[float], Verdict]) -> float | None:
+    """How many times the shots would give a verdict, were the estimates to stay as they are."""
+    if verdict_with(2**_MOST_DOUBLINGS) == "inconclusive":
+        return None
+    too_few, enough = 0.0, float(_MOST_DOUBLINGS)
+    while enough - too_few > 0.02:
+        middle = (too_few + enough) / 2
+        too_few, enough = (
+            (middle, enough) if verdict_with(2**middle) == "inconclusive" else (too_few, middle)
+        )
+    return float(2**enough)
+
+
+def _rounded_up(shots: float) -> int:
+    unit = 10 ** max(0, math.floor(math.log10(shots)) - 1)
+    return int(math.ceil(shots / unit) * unit)
