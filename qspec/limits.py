@@ -78,11 +78,11 @@ class Budget:
             del self._loops[depth:]
 
     def _projected(self) -> float:
-        projected, done = float(self._spent), 1.0
+        """The steps spent by the end, if each loop's passes go on as they have begun."""
+        projected = float(self._spent)
         for passes, length, on_entry in reversed(self._loops):
-            done = (passes + done) / length
             # One costly pass says little about the others, so wait for a few, at any depth.
             passes_seen = sum(loop[0] for loop in self._loops if loop[2] >= on_entry)
             if passes_seen >= 8 and self._spent - on_entry >= self._PACE_SETTLES_AFTER // 2:
-                projected = max(projected, on_entry + (self._spent - on_entry) / done)
+                projected = on_entry + (projected - on_entry) * length / (passes + 1)
         return projected

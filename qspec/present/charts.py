@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qspec.backends.base import Footprint
 from qspec.expr.intervals import Real
 from qspec.verdicts.report import WORST_FIRST, CaseResult, ClaimResult, Report, WinRate
 
@@ -46,10 +45,6 @@ def questions_shown(rates: Sequence[WinRate]) -> Sequence[WinRate]:
     if len(rates) <= MOST_QUESTIONS:
         return rates
     return sorted(rates, key=lambda rate: rate.rate)[: MOST_QUESTIONS // 2]
-
-
-def qubits_used(footprints: Sequence[Footprint]) -> list[int]:
-    return sorted({qubit for footprint in footprints for qubit in footprint.qubits})
 
 
 def cases_shown(report: Report) -> Sequence[CaseResult]:

@@ -8,6 +8,7 @@ from rich.text import Text
 from qspec.diagnostics import plural
 from qspec.expr.values import show
 from qspec.formatting import figure, share, shares, shortened
+from qspec.present.charts import questions_shown
 from qspec.present.console import STYLES, console, plain, table
 from qspec.verdicts.report import (
     LOOPHOLES,
@@ -18,7 +19,6 @@ from qspec.verdicts.report import (
     Report,
 )
 
-_MOST_QUESTIONS = 36
 _BAR_WIDTH = 24
 
 
@@ -26,14 +26,7 @@ def print_report(report: Report) -> None:
     out = console()
     bar = "#" if out.options.ascii_only else "█"
     out.print(plain(report.title, "bold"))
-    out.print(plain(_setting(report), "dim"))
-    if source := report.provenance:
-        jobs = f"{plural(len(report.jobs), 'job')}: {', '.join(report.jobs)}"
-        out.print(plain(f"run {source.run}, instance {source.instance}, {jobs}", "dim"))
-    if placed := [circuit.footprint for circuit in report.circuits if circuit.footprint]:
-        qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
-        most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
-        out.print(plain(f"on qubits {qubits}; at most {most} a circuit", "dim"))
+    out.print(plain("\n".join(report.setting), "dim"))
     for case in report.cases:
         for block in _case(case, bar):
             out.print()
@@ -42,17 +35,6 @@ def print_report(report: Report) -> None:
     for note in report.notes:
         out.print(plain(note, "yellow"))
     out.print(_conclusion(report))
-
-
-def _setting(report: Report) -> str:
-    circuits = plural(len(report.circuits), "circuit")
-    # A seed chooses the questions that are drawn, and a simulator's shots.
-    is_seeded = (report.shots and not report.jobs) or any(case.draws for case in report.cases)
-    seed = f", seed {report.seed}" if is_seeded else ""
-    if report.shots is None:
-        return f"{report.backend}, {circuits}{seed}"
-    noise = "" if report.noise is None else f" with noise {report.noise}"
-    return f"{report.backend}{noise}, {circuits} x {plural(report.shots, 'shot')}{seed}"
 
 
 def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
@@ -90,16 +72,12 @@ def _remark(claim: ClaimResult) -> str:
 def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[RenderableType]:
     if game.questions:
         rates = table("questions", ">win rate", "")
-        shown = game.questions
-        if len(shown) > _MOST_QUESTIONS:
-            shown = tuple(sorted(shown, key=lambda rate: rate.rate)[: _MOST_QUESTIONS // 2])
-        for rate in shown:
+        for rate in (shown := questions_shown(game.questions)):
             rates.add_row(plain(rate.label), share(rate.rate), _bar(rate.rate, bar))
         if hidden := len(game.questions) - len(shown):
             rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
         yield rates
     summary = table("", ">", "")
-    summary.show_header = False
     won, low, high, classical = shares(*game.marks)
     if game.overall:
         summary.add_row("this strategy", won, f"{low} to {high}" if low else "exact")

@@ -133,16 +133,14 @@ def _identity(sweep: SweepDefinition) -> dict[str, Any]:
     """What must be the same for stored points to count. Where the spec's files lie need not be, nor
     which instance pays."""
     axis, options = sweep.axis, replace(sweep.options, seed=None, instance=None)
-    return {
+    return options.changed() | {
         "spec": [source.text for source in sweep.sources],
         "vary": {"name": axis.name, "is_noise": axis.is_noise, "values": list(axis.values)},
         "figures": list(sweep.figures),
         "case": sweep.case,
         "set": dict(sorted(sweep.settings.items())),
-        **dict.fromkeys(["backend", "noise", "shots", "alpha"]),  # stated even at their defaults
-        **options.changed(),
-    } | {
         "backend": options.backend or "auto",
+        "shots": options.shots,
         "noise": options.noise and options.noise._asdict(),
         "alpha": options.alpha,
     }

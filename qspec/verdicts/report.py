@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from qspec.backends.base import Footprint, Provenance
 from qspec.backends.counts import Counts
-from qspec.diagnostics import Diagnostic, Source, Span
+from qspec.diagnostics import Diagnostic, Source, Span, plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import Value
 from qspec.formatting import figure, figures, upper_bound
@@ -172,6 +172,24 @@ class Report:
         """The ids of the hardware jobs that took the shots."""
         sources = (circuit.provenance for circuit in self.circuits if circuit.provenance)
         return tuple({job: None for source in sources for job in source.jobs})
+
+    @property
+    def setting(self) -> list[str]:
+        """Where and how the shots were taken, as lines for the head of a view."""
+        # A seed chooses the questions that are drawn, and a simulator's shots.
+        is_seeded = (self.shots and not self.jobs) or any(case.draws for case in self.cases)
+        noise = "" if self.noise is None else f" with noise {self.noise}"
+        shots = f" x {plural(self.shots, 'shot')}" if self.shots else ""
+        seed = f", seed {self.seed}" if is_seeded else ""
+        lines = [f"{self.backend}{noise}, {plural(len(self.circuits), 'circuit')}{shots}{seed}"]
+        if source := self.provenance:
+            jobs = f"{plural(len(self.jobs), 'job')}: {', '.join(self.jobs)}"
+            lines.append(f"run {source.run}, instance {source.instance}, {jobs}")
+        if placed := [circuit.footprint for circuit in self.circuits if circuit.footprint]:
+            qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
+            most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
+            lines.append(f"on qubits {qubits}; at most {most} a circuit")
+        return lines
 
     @property
     def caveat(self) -> str | None:

@@ -4,7 +4,7 @@ import pytest
 
 import qspec
 from qspec import limits
-from tests.spec.oversized import OVERSIZED
+from tests.spec.oversized import OVERSIZED, loops
 from tests.support import ROOT
 
 
@@ -23,3 +23,8 @@ def test_the_docs_state_every_limit():
         if re.fullmatch("[A-Z_]+", name) and isinstance(value, int)
     }
     assert values <= stated
+
+
+def test_the_cost_of_a_loops_list_is_not_taken_for_its_pace():
+    (trial,) = qspec.compile(qspec.loads(loops(1, 100_000))).trials
+    assert len(trial.circuit.ops) == 100_000
