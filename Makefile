@@ -28,6 +28,9 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# Braket pins a cloudpickle that Dask refuses. It needs that only for cloud jobs, so it is installed
+# first and the pin is overruled.
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet "qiskit-braket-provider>=0.27"
+	$(BIN)/python -m pip install --quiet --no-warn-conflicts --editable ".[dev]"
 	touch $@ $(VENV)/.installed

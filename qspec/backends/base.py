@@ -55,14 +55,14 @@ class Footprint(NamedTuple):
 
 
 class Provenance(NamedTuple):
-    """Where on hardware a circuit's shots came from."""
+    """The jobs that took a circuit's shots. Only IBM hardware fills in more than their ids."""
 
-    run: str  # the id of the record
-    instance: str
     jobs: Sequence[str]
-    decoupling: bool
-    twirling: bool
-    sequence: BitRows  # each shot's outcome in the order taken, packed like `Counts.packed`
+    run: str | None = None  # the id of the record
+    instance: str | None = None
+    decoupling: bool = False
+    twirling: bool = False
+    sequence: BitRows | None = None  # each shot's outcome in order, packed like `Counts.packed`
 
 
 @dataclass(frozen=True)

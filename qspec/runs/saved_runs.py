@@ -53,7 +53,8 @@ def save_run(report: Report, path: str | Path) -> Path:
         "sources": store_sources(report.sources),
     }
     for entry, circuit in zip(document["circuits"], report.circuits, strict=True):
-        if circuit.provenance:  # only on hardware can the order of shots tell anything
+        # Only on hardware can the order of shots tell anything.
+        if circuit.provenance and circuit.provenance.sequence is not None:
             entry["sequence"] = base64.b64encode(circuit.provenance.sequence.tobytes()).decode()
     return FORMAT.write(Path(path), document, indent=2)
 

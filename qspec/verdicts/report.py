@@ -168,8 +168,13 @@ class Report:
         return self.circuits[0].provenance if self.circuits else None
 
     @property
+    def _record(self) -> Provenance | None:
+        """The provenance, if the run has a job record."""
+        return self.provenance if self.provenance and self.provenance.run else None
+
+    @property
     def jobs(self) -> tuple[str, ...]:
-        """The ids of the hardware jobs that took the shots."""
+        """The ids of the jobs that took the shots."""
         sources = (circuit.provenance for circuit in self.circuits if circuit.provenance)
         return tuple({job: None for source in sources for job in source.jobs})
 
@@ -177,14 +182,14 @@ class Report:
     def setting(self) -> list[str]:
         """Where and how the shots were taken, as lines for the head of a view."""
         # A seed chooses the questions that are drawn, and a simulator's shots.
-        is_seeded = (self.shots and not self.jobs) or any(case.draws for case in self.cases)
+        is_seeded = (self.shots and not self._record) or any(case.draws for case in self.cases)
         noise = "" if self.noise is None else f" with noise {self.noise}"
         shots = f" x {plural(self.shots, 'shot')}" if self.shots else ""
         seed = f", seed {self.seed}" if is_seeded else ""
         lines = [f"{self.backend}{noise}, {plural(len(self.circuits), 'circuit')}{shots}{seed}"]
-        if source := self.provenance:
-            jobs = f"{plural(len(self.jobs), 'job')}: {', '.join(self.jobs)}"
-            lines.append(f"run {source.run}, instance {source.instance}, {jobs}")
+        if self.jobs:
+            record = self._record and f"run {self._record.run}, instance {self._record.instance}, "
+            lines.append(f"{record or ''}{plural(len(self.jobs), 'job')}: {', '.join(self.jobs)}")
         if placed := [circuit.footprint for circuit in self.circuits if circuit.footprint]:
             qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
             most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
@@ -216,7 +221,7 @@ class Report:
             "alpha": self.alpha,
             "noise": None if self.noise is None else self.noise._asdict(),
             "jobs": list(self.jobs),
-            "hardware": self.provenance and _hardware_json(self.provenance),
+            "hardware": self._record and _hardware_json(self._record),
             "verdict": self.verdict,
             "claims": [
                 _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims
