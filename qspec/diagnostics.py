@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")  # the breaks that YAML counts
 _EXCERPT_WIDTH = 100
@@ -118,7 +119,7 @@ class SpecError(QspecError):
     """A spec, or a request made of it, is wrong."""
 
     @classmethod
-    def of(cls, diagnostics: Iterable[Diagnostic]) -> SpecError:
+    def of(cls, diagnostics: Iterable[Diagnostic]) -> Self:
         error = cls()
         error.diagnostics = tuple(diagnostics)
         return error
@@ -126,6 +127,10 @@ class SpecError(QspecError):
 
 class LimitError(SpecError):
     """A stated limit was passed. Looking for further errors would only take longer."""
+
+
+class MissingPart(SpecError):
+    """A spec is sound, but is only rules: it lacks the strategy or the circuit that is needed."""
 
 
 class BackendError(QspecError):

@@ -68,6 +68,15 @@ def upper_bound(bound: float) -> str:
     return f"{float(Context(2, ROUND_CEILING).create_decimal(repr(float(bound)))):.2g}"
 
 
+def floored(bound: float) -> str:
+    """Six places, rounded so that a lower bound stays one. Its twelfth digit moves nothing."""
+    return f"{round(float(bound) * 1e6, 5) // 1 / 1e6 if math.isfinite(bound) else bound:.6f}"
+
+
+def ceiled(bound: float) -> str:
+    return f"{0 - float(floored(-bound)):.6f}"
+
+
 def printable(text: str) -> str:
     """The text, with a space for each character that could drive a terminal. Line feeds stay."""
     return _CONTROLS.sub(" ", text)

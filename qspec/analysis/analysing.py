@@ -14,6 +14,7 @@ from qspec.progress import Progress
 from qspec.runs.run import Run
 from qspec.spec.model import NonlocalGame, Spec
 from qspec.values.bounds import GameBounds, Search
+from qspec.values.tabulating import table_of
 
 
 def analyse_game(
@@ -22,10 +23,10 @@ def analyse_game(
     plan = compile_case(_rules_only(spec), case, params)
     assert plan.scoring.rules
     rules, wanted = plan.scoring.rules, search.wanted
-    writer, bounds = StrategyWriter(spec, plan, rules), GameBounds(rules, search)
+    writer, bounds = StrategyWriter(spec, plan, rules), GameBounds(table_of(rules), search)
     bounds.solve(progress)
     if bounds.found and bounds.classical:
-        # The search is trusted for nothing: the lower bound is what its spec wins on `exact`.
+        # The search is trusted for nothing: the lower bound is what its spec scores on `exact`.
         text = writer.quantum(bounds.found, "game", bounds.classical.upper)
         written = compile_case(load_stored([Source("<strategy>", text), *spec.sources]), None, None)
         (claim,) = Run.prepare([written], RunOptions(backend="exact")).execute().claims

@@ -14,16 +14,15 @@ from typing import Any, NamedTuple
 from qspec.analysis.writing import StrategyWriter
 from qspec.compiler.rules import Rules
 from qspec.diagnostics import Diagnostic, SpecError
-from qspec.expr.evaluator import unpack
-from qspec.expr.syntax import Binding
-from qspec.expr.values import Value, show
+from qspec.expr.intervals import Real
+from qspec.expr.values import spelt
 from qspec.files import read_file, write_file
 from qspec.outputs import guard_outputs
 from qspec.spec.library import bundled_specs, find_spec
 from qspec.spec.model import Spec
 from qspec.values.classical import Classical
 from qspec.values.seesaw import QuantumStrategy, require_searchable
-from qspec.values.table import table_of
+from qspec.values.tabulating import table_of
 
 FORMAT = 1
 
@@ -35,7 +34,8 @@ class Round(NamedTuple):
     questions: str
     probability: Fraction
     answers: str
-    won: bool
+    won: bool  # in a scored game, whether the score is above 0
+    score: Real
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +47,7 @@ class Analysis:
     params: Mapping[str, str]
     seed: int
     classical: Classical | None
-    lower: float | None  # what the spec from `emit` wins
+    lower: float | None  # what the spec from `emit` scores
     qubits: int | None  # for each player in that spec: 0 if nothing beat the classical strategy
     upper: float | None
     upper_method: str | None
@@ -59,6 +59,10 @@ class Analysis:
     _writer: StrategyWriter = field(kw_only=True)
     _found: QuantumStrategy | None = field(kw_only=True)
 
+    @property
+    def is_scored(self) -> bool:
+        return self._rules.game.is_scored
+
     def emit(self, path: str | Path, *, force: bool = False) -> Path:
         """Write the best strategy found, as a spec that extends the game.
 
@@ -69,9 +73,8 @@ class Analysis:
                 "no quantum strategy was searched for", help="ask for the `lower` bound"
             )
         if not self._found:
-            if (
-                self.lower != self.upper
-            ):  # do not pass off a search that never ran as one that failed
+            # A search that never ran must not pass for one that failed.
+            if self.lower != self.upper:
                 require_searchable(table_of(self._rules), qubits=1)
             return self.emit_classical(path, force=force)
         text = self._writer.quantum(self._found, parent_of(self.spec, path), self.classical.upper)
@@ -92,8 +95,8 @@ class Analysis:
         """The classical strategy: for each player, the answer to each question."""
         return {
             seat.name: {
-                _named(seat.player.question, question): _named(seat.player.answer, options[answer])
-                for question, options, answer in zip(seat.questions, seat.answers, row, strict=True)
+                seat.spelt_question(question): seat.spelt_answer(seat.answers[question][answer])
+                for question, answer in enumerate(row)
             }
             for seat, row in zip(self._rules.seats, self._answers, strict=False)
         }
@@ -101,11 +104,13 @@ class Analysis:
     def rounds(self) -> Iterator[Round]:
         """How the classical strategy does on each combination of questions."""
         rules = self._rules
-        for asked, won in self.classical.won.items() if self.classical else ():
+        for asked, score in self.classical.payoffs.items() if self.classical else ():
             given = zip(rules.seats, self._answers, asked, strict=True)
             answers = rules.answer_names([seat.answers[q][row[q]] for seat, row, q in given])
             probability = rules.questions[asked]
-            yield Round(_spelt(rules.asked_names(asked)), probability, _spelt(answers), won)
+            yield Round(
+                spelt(rules.asked_names(asked)), probability, spelt(answers), score > 0, score
+            )
 
     @property
     def _answers(self) -> tuple[tuple[int, ...], ...]:
@@ -127,7 +132,8 @@ class Analysis:
                 "method": best and best.method,
                 "strategy": self.replies(),
                 "rounds": [
-                    r._asdict() | {"probability": float(r.probability)} for r in self.rounds()
+                    r._asdict() | {"probability": float(r.probability), "score": float(r.score)}
+                    for r in self.rounds()
                 ],
             },
             "quantum": {
@@ -152,7 +158,7 @@ class Analysis:
             "nonsignalling": self.nonsignalling,
         }
         known = {name: value for name, value in values.items() if value is not None}
-        return f"<analysis of {self.spec.title!r}: {_spelt(known)}>"
+        return f"<analysis of {self.spec.title!r}: {spelt(known)}>"
 
 
 def guard_strategies(game: Spec, *paths: Path, force: bool) -> None:
@@ -185,11 +191,3 @@ def parent_of(spec: Spec, path: str | Path) -> str:
     with suppress(ValueError):  # Windows has no relative path between drives
         return Path(os.path.relpath(own, Path(path).parent.resolve())).as_posix()
     return own.as_posix()
-
-
-def _named(binding: Binding, value: Value) -> str:
-    return _spelt(unpack(binding.target, value))
-
-
-def _spelt(names: Mapping[str, Value]) -> str:
-    return ", ".join(f"{name}={show(value)}" for name, value in names.items())

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -13,12 +12,13 @@ from qspec.compiler.rules import Rules, Seat
 from qspec.diagnostics import SpecError
 from qspec.expr.columns import Array
 from qspec.expr.evaluator import unpack
+from qspec.expr.intervals import Real
 from qspec.expr.values import Value
 from qspec.spec.loader import FORMAT
 from qspec.spec.model import Player, Spec
 from qspec.values.classical import Classical
 from qspec.values.seesaw import QuantumStrategy
-from qspec.values.table import table_of
+from qspec.values.tabulating import table_of
 
 _NEGLIGIBLE = 1e-10
 
@@ -55,10 +55,10 @@ class StrategyWriter:
             {"let": tables},
             {"registers": None, "unitaries": None, "oracles": None, "shared": None},
             {"strategy": strategy},
-            self._claims(str(best.lower), noisy=None),
+            self._claims(str(best.lower), to_beat=None),
         )
 
-    def quantum(self, found: QuantumStrategy, extends: str, classical_ceiling: Fraction) -> str:
+    def quantum(self, found: QuantumStrategy, extends: str, classical_ceiling: Real) -> str:
         kept, players = table_of(self._rules).kept, self._rules.game.players
         self._require_built_in("int")
 
@@ -102,8 +102,7 @@ class StrategyWriter:
             {"shared": self._preparation(found)},
             {"strategy": strategy},
             self._claims(
-                spelling.decimal(min(found.value, 1)),
-                noisy=[f"P(win) > {classical_ceiling}"] if beats_classical else None,
+                spelling.decimal(found.value), classical_ceiling if beats_classical else None
             ),
         )
 
@@ -127,9 +126,15 @@ class StrategyWriter:
                 params[name] = {"type": kind, "default": default}
         yield {"params": params} if params else {}
 
-    def _claims(self, value: str, *, noisy: list[str] | None) -> Mapping[str, object]:
-        self._require_built_in("P")
-        return {"expect": [f"P(win) == {value}"], "expect_noisy": noisy, "cases": None}
+    def _claims(self, value: str, to_beat: Real | None) -> Mapping[str, object]:
+        """The game's own figures go, as they may read the bits of another strategy."""
+        figure = self._rules.game.figure
+        self._require_built_in(figure.partition("(")[0])
+        return ({"figures": None} if self._spec.figures else {}) | {
+            "expect": [f"{figure} == {value}"],
+            "expect_noisy": None if to_beat is None else [f"{figure} > {to_beat}"],
+            "cases": None,
+        }
 
     def _lookup(
         self, player: Player, answers: Callable[[int], object], tables: dict[str, object]

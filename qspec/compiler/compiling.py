@@ -10,6 +10,7 @@ from qspec.compiler.plan import Plan, Scoring
 from qspec.compiler.variants import Params, Variant, select
 from qspec.diagnostics import LimitError, Problems, SpecError, listing
 from qspec.expr.evaluator import Evaluator
+from qspec.expr.syntax import Name
 from qspec.expr.values import Value
 from qspec.spec.model import Spec
 
@@ -49,17 +50,18 @@ def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> P
         expectations = (spec.expectations, *([variant.case.expectations] if variant.case else []))
         if not any(part.noiseless for part in expectations) and scoring.own_claims.all:
             expectations = (*expectations, scoring.own_claims)
-        warnings, constants = (*spec.warnings, *context.warnings), context.constants
+        named = (figure.name for figure in spec.figures if figure.parameters is None)
         return Plan(
-            spec,
-            variant,
-            params,
-            constants,
-            scoring,
-            expectations,
-            optimize,
-            warnings,
-            context.reached,
+            spec=spec,
+            variant=variant,
+            params=params,
+            constants=context.constants,
+            scoring=scoring,
+            expectations=expectations,
+            optimize=optimize,
+            warnings=(*spec.warnings, *context.warnings),
+            reached=context.reached,
+            figures={str(name): Name(name.span, name) for name in named},
         )
 
     return in_context(spec, variant, plan, optimize=optimize)

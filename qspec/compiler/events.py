@@ -1,8 +1,11 @@
-"""Warns where `win` or `accept` can be a number, since every number but 0 then counts as true."""
+"""Checks what `score`, `win` and `accept` can be.
 
-from collections.abc import Iterable, Iterator, Sequence
+The last two get a warning if they can be a number, since every number but 0 then counts as true.
+"""
+
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain
 
 import numpy as np
 
@@ -22,10 +25,15 @@ _MOST_BITS_TRIED = 12
 _TRUTHS = (0, 1, Bits("0"), Bits("1"))
 
 
-def check_game_win(context: Context, rules: Rules, questions: Iterable[Asked]) -> None:
-    tried = islice(questions, _MOST_CIRCUITS_TRIED)
-    values = (value for asked in tried for value in _distinct(rules.some_results(asked)))
-    _check(context, "win", rules.game.win, values)
+def check_payoff(context: Context, rules: Rules, questions: Sequence[Asked]) -> None:
+    """A `win` is an error only on the answers that a strategy gives, if there is one."""
+    game = rules.game
+    results = map(rules.some_results, questions[:_MOST_CIRCUITS_TRIED])
+    if not game.is_scored:
+        _check(context, "win", game.payoff, chain.from_iterable(map(_distinct, results)))
+        results = map(rules.some_results, () if game.has_strategy else questions[:1])
+    for some in () if context.problems else results:
+        rules.as_payoffs(some, some.rows if isinstance(some, Varying) else 1)
 
 
 def check_puzzle_events(context: Context, puzzle: Puzzle, scopes: Sequence[Scope]) -> None:

@@ -7,19 +7,22 @@ after the shared part. So no pass can carry anything from one player to another.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, cached_property, partial
 
 from qspec import ir, limits
 from qspec.compiler.context import Context, Indices, Layout
-from qspec.compiler.events import check_game_win
+from qspec.compiler.events import check_payoff
 from qspec.compiler.measurements import Memory
 from qspec.compiler.operations import Operations
 from qspec.compiler.passes import Rewritten, allowed_rewrites, rewrite
 from qspec.compiler.plan import Scoring, Trial
 from qspec.compiler.replies import as_answer
 from qspec.compiler.rules import Asked, Rules, Seat, join_members
-from qspec.compiler.sampling import any_round, draw_questions
+from qspec.compiler.sampling import any_answers, any_round, draw_questions
 from qspec.compiler.steps import Lowering
+from qspec.diagnostics import Diagnostic
 from qspec.expr.evaluator import unpack
+from qspec.expr.intervals import Bounded
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister, Deferred, Derived, Formula
 from qspec.expr.values import Value
@@ -47,11 +50,10 @@ def compile_game(context: Context, game: NonlocalGame) -> Scoring:
         questions = [(asked, Fraction(1, len(drawn))) for asked in drawn]
     else:
         questions = list(rules.questions.items())
-    check_game_win(context, rules, (asked for asked, _ in questions))
+    check_payoff(context, rules, [asked for asked, _ in questions])
     if not game.has_strategy:
-        if not context.problems:
-            rules.check_win(questions[0][0])
-        return Scoring((), rules=rules)
+        missing = Diagnostic("this game has no strategy", context.spec.kind.span, "add `strategy`")
+        return Scoring((), rules=rules, missing=missing)
     if is_sampled:
         seating.compile_every_part()
     trials, budget = [], context.evaluator.budget
@@ -59,8 +61,29 @@ def compile_game(context: Context, game: NonlocalGame) -> Scoring:
         trials.append(seating.trial(asked, weight))
         budget.spend(len(trials[-1].circuit.ops) // 16)
     with context.problems.collecting():
-        RowEvaluator.empty().holds(game.win, trials[0].scope)
+        rules.as_payoffs(RowEvaluator.empty().evaluate(game.payoff, trials[0].scope), rows=0)
     return Scoring(tuple(trials), rules=rules, sampler=seating if is_sampled else None)
+
+
+def round_of(
+    rules: Rules,
+    asked: Asked,
+    weight: Fraction,
+    circuit: ir.Circuit,
+    answers: Sequence[Value],
+    bounds: Value,
+) -> Trial:
+    """The trial in which the seats give these answers. `bounds` covers every answer, by name."""
+    by_name = Bounded(bounds, Derived(lambda *given: rules.answer_names(given), tuple(answers)))
+    named = {
+        name: Derived(dict.__getitem__, (by_name, name))
+        for player in rules.game.players
+        for name in player.answer.names
+    }
+    questions = rules.asked_names(asked)
+    scope = rules.constants.child(questions | named)
+    scope = scope.child({rules.game.payoff_name: Formula(rules.game.payoff, scope)})
+    return Trial(questions, weight, circuit, scope, tuple(answers), asked)
 
 
 class _Seating:
@@ -112,20 +135,14 @@ class _Seating:
             parties=self._parties,
             rewrites=self._rewrites,
         )
-        all_answers = Derived(
-            lambda *answers: rules.answer_names(answers), tuple(part.answer for part in parts)
-        )
-        answers = {
-            name: Derived(dict.__getitem__, (all_answers, name))
-            for player in rules.game.players
-            for name in player.answer.names
-        }
-        questions = rules.asked_names(asked)
-        scope = rules.constants.child(questions | answers)
-        names = (
-            self._memory.names | self._measurements(parts) | {"win": Formula(rules.game.win, scope)}
-        )
-        return Trial(questions, weight, circuit, scope.child(names), all_answers.arguments)
+        given = [part.answer for part in parts]
+        trial = round_of(rules, asked, weight, circuit, given, self._any_answers)
+        bits = self._memory.names | self._measurements(parts)
+        return replace(trial, scope=trial.scope.child(bits | dict(trial.scope.names)))
+
+    @cached_property
+    def _any_answers(self) -> Deferred:
+        return Derived(cache(partial(any_answers, self._rules)), ())
 
     def _measurements(self, parts: Sequence[_Part]) -> dict[str, Value]:
         """The players' bits as claims name them, such as `alice.m`, with a family's joined."""

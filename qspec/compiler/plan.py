@@ -9,9 +9,9 @@ from typing import Protocol
 
 from qspec.compiler.passes import allowed_rewrites, rewrite_circuit
 from qspec.compiler.passes.merges import merge_note
-from qspec.compiler.rules import Rules
+from qspec.compiler.rules import Asked, Rules
 from qspec.compiler.variants import Variant
-from qspec.diagnostics import Diagnostic, Span
+from qspec.diagnostics import Diagnostic, MissingPart, Span
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Claim, Expr
 from qspec.expr.values import Value, as_bits, show
@@ -33,6 +33,7 @@ class Trial:
     circuit: Circuit  # as written, except in a game; `Plan.circuits` gives those that run
     scope: Scope  # every name that a claim may read of one shot
     answers: tuple[Value, ...] = ()  # in a game, each seat's answer
+    asked: Asked = ()  # and its question
 
     @property
     def label(self) -> str:
@@ -66,6 +67,7 @@ class Scoring:
     for_claims: tuple[Definition, ...] = ()  # names that claims get, in terms of `P` and `mean`
     sampler: Sampler | None = None  # if the trials are only a sample
     own_claims: Expectations = field(default_factory=Expectations)  # stand in if the spec has none
+    missing: Diagnostic | None = None  # why there are no trials: the spec is only rules
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +81,7 @@ class Plan:
     optimize: bool
     warnings: tuple[Diagnostic, ...]
     reached: Set[Span]  # the steps that were compiled, as opposed to skipped by a constant
-    figures: Mapping[str, Expr] = field(default_factory=dict)  # to estimate, beside the claims
+    figures: Mapping[str, Expr]  # to estimate, beside the claims
 
     @property
     def case(self) -> str | None:
@@ -93,6 +95,10 @@ class Plan:
     def draws(self) -> int | None:
         """How many questions were drawn, or `None` if the trials cover them all."""
         return len(self.trials) if self.scoring.sampler else None
+
+    def require_circuits(self) -> None:
+        if self.scoring.missing:
+            raise MissingPart.of([self.scoring.missing])
 
     def drawn(self, seed: int, draws: int | None = None) -> Plan:
         """The plan with the questions of one run. Only a sampled game's differ from run to run."""

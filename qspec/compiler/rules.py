@@ -15,18 +15,31 @@ from qspec import limits
 from qspec.compiler.context import Context
 from qspec.diagnostics import Span, SpecError, located
 from qspec.expr import vector
-from qspec.expr.columns import Array, BitColumns, Varying, at, distinct, make_list, stack, truths
+from qspec.expr.columns import (
+    Array,
+    BitColumns,
+    Column,
+    Varying,
+    at,
+    distinct,
+    lift,
+    make_list,
+    stack,
+    truths,
+)
 from qspec.expr.evaluator import Evaluator, unpack
+from qspec.expr.intervals import Real
 from qspec.expr.numbers import inexact
 from qspec.expr.scope import Scope
 from qspec.expr.symbolic import UnknownBits
 from qspec.expr.syntax import Binding
-from qspec.expr.values import Bits, Value, describe, elements, real
+from qspec.expr.values import Bits, Value, describe, elements, real, spelt
 from qspec.spec.model import NonlocalGame, Player
 
 Asked = tuple[int, ...]  # for each seat, the place of its question among its own
 
 _ANSWERS_CHECKED = 4_096
+_LARGEST_SCORE = 1e100  # so that the squares in a variance stay finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +57,12 @@ class Seat:
         return (
             str(self.player.name) if self.member is None else f"{self.player.name}[{self.member}]"
         )
+
+    def spelt_question(self, place: int) -> str:
+        return spelt(unpack(self.player.question.target, self.questions[place]))
+
+    def spelt_answer(self, answer: Value) -> str:
+        return spelt(unpack(self.player.answer.target, answer))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +113,8 @@ class Rules:
                 "use fewer players or questions",
             )
         places = _grid([len(seat.questions) for seat in self.seats])
-        weights, kinds = self.weights(places)
+        given, kinds = self.weights(places)
+        weights = list(map(Fraction, given))
         total = sum(map(mul, weights, np.bincount(kinds).tolist()))
         if not total:
             raise SpecError(
@@ -103,7 +123,7 @@ class Rules:
         asked = np.array(weights, bool)[kinds]
         return places[:, asked], [weight / total for weight in weights], kinds[asked]
 
-    def weights(self, places: Array) -> tuple[list[Fraction], Array]:
+    def weights(self, places: Array) -> tuple[list[Real], Array]:
         """The distinct weights of the questions `int[seats, rows]`, and which one each row has."""
         columns = [
             stack(seat.questions).take(row) for seat, row in zip(self.seats, places, strict=True)
@@ -127,20 +147,32 @@ class Rules:
         )
 
     def wins(self, asked: Asked) -> Array:
-        """Whether each combination of answers wins: `bool`, with one axis for each seat."""
-        options = [seat.answers[place] for seat, place in zip(self.seats, asked, strict=True)]
-        shape = list(map(len, options))
-        return self._as_truths(self._results(asked, _grid(shape)), math.prod(shape)).reshape(shape)
+        return self.payoffs(asked)
 
-    def check_win(self, asked: Asked) -> None:
-        """Raise any error that `win` meets on the first few combinations of answers."""
-        results = self.some_results(asked)
-        self._as_truths(results, results.rows if isinstance(results, Varying) else 1)
+    def payoffs(self, asked: Asked) -> Array:
+        """What each combination of answers pays, with one axis for each seat.
+
+        That is `bool` for a `win`. Scores are exact where they can be, so they may be objects.
+        """
+        shape = self._shape(asked)
+        return self.as_payoffs(self._results(asked, _grid(shape)), math.prod(shape)).reshape(shape)
 
     def some_results(self, asked: Asked) -> Value:
-        """The value of `win` on the first few combinations of answers."""
-        shape = [len(seat.answers[place]) for seat, place in zip(self.seats, asked, strict=True)]
-        return self._results(asked, _grid(shape, most=_ANSWERS_CHECKED))
+        """The value of `win` or `score` on the first few combinations of answers."""
+        return self._results(asked, _grid(self._shape(asked), most=_ANSWERS_CHECKED))
+
+    def as_payoffs(self, results: Value, rows: int) -> Array:
+        """Values of `win` or `score` on some rows, checked."""
+        with located(self.game.payoff.span):
+            if not self.game.is_scored:
+                return truths(results, rows)
+            if (scores := vector.integers(results)) is None:
+                checked = lift(_as_score, results)
+                scores = checked.data if isinstance(checked, Column) else np.array(checked, object)
+            return np.broadcast_to(scores, rows)
+
+    def _shape(self, asked: Asked) -> list[int]:
+        return [len(seat.answers[place]) for seat, place in zip(self.seats, asked, strict=True)]
 
     def _results(self, asked: Asked, places: Array) -> Value:
         columns = [
@@ -148,11 +180,7 @@ class Rules:
             for seat, question, row in zip(self.seats, asked, places, strict=True)
         ]
         scope = self.constants.child(self.asked_names(asked) | self.answer_names(columns))
-        return Evaluator().evaluate(self.game.win, scope)
-
-    def _as_truths(self, results: Value, rows: int) -> Array:
-        with located(self.game.win.span):
-            return truths(results, rows)
+        return Evaluator().evaluate(self.game.payoff, scope)
 
     def _names(self, bindings: Sequence[Binding], values: Sequence[Value]) -> dict[str, Value]:
         names: dict[str, Value] = {}
@@ -210,8 +238,18 @@ def _options(context: Context, binding: Binding, scope: Scope, noun: str) -> tup
     return options
 
 
-def _as_weight(value: Value) -> Fraction:
-    weight = Fraction(inexact(real(value)))
+def _as_score(value: Value) -> Real:
+    score = inexact(real(value))
+    if abs(score) > _LARGEST_SCORE:
+        raise SpecError(
+            f"a score cannot be {describe(value)}",
+            help=f"keep it within {_LARGEST_SCORE:g} of 0",
+        )
+    return score
+
+
+def _as_weight(value: Value) -> Real:
+    weight = inexact(real(value))
     if weight < 0:
         raise SpecError(f"a weight cannot be {describe(value)}", help="keep it at 0 or above")
     return weight

@@ -9,8 +9,8 @@ import numpy as np
 from qspec.compiler.rules import Asked, Rules
 from qspec.diagnostics import SpecError, located
 from qspec.expr.columns import Array
-from qspec.expr.intervals import EVERYTHING, ZERO_TO_ONE, Interval, IntervalEvaluator
-from qspec.expr.scope import Deferred, Evaluates, Scope
+from qspec.expr.intervals import EVERYTHING, ZERO_TO_ONE, Bounded, Interval, IntervalEvaluator
+from qspec.expr.scope import Formula, Scope
 from qspec.expr.symbolic import UnknownBits
 from qspec.expr.syntax import Expr
 from qspec.expr.values import Bits, Value
@@ -80,26 +80,19 @@ class _Lenient(IntervalEvaluator):
 
 
 def any_round(rules: Rules) -> dict[str, Value]:
-    """Questions, answers and `win`, as intervals that cover whatever is asked and answered."""
-    names = _any_questions(rules) | _any_answers(rules) | {"win": ZERO_TO_ONE}
-    return {name: _OnlyBounded(bounds) for name, bounds in names.items()}
-
-
-class _OnlyBounded(Deferred):
-    def __init__(self, bounds: Value) -> None:
-        self._bounds = bounds
-
-    def value(self, evaluator: Evaluates) -> Value:
-        if not isinstance(evaluator, IntervalEvaluator):
-            raise SpecError("this has too many values to try them all")
-        return self._bounds
+    """Questions, answers and the payoff, as intervals that cover whatever is asked and answered."""
+    covering = _any_questions(rules) | any_answers(rules)
+    names: dict[str, Value] = {name: Bounded(bounds) for name, bounds in covering.items()}
+    if rules.game.is_scored:
+        return names | {"score": Formula(rules.game.payoff, rules.constants.child(names))}
+    return names | {"win": Bounded(ZERO_TO_ONE)}
 
 
 def _any_questions(rules: Rules) -> dict[str, Value]:
     return rules.question_names([_covering(seat.questions) for seat in rules.seats])
 
 
-def _any_answers(rules: Rules) -> dict[str, Value]:
+def any_answers(rules: Rules) -> dict[str, Value]:
     return rules.answer_names(
         [_covering([a for answers in seat.answers for a in answers]) for seat in rules.seats]
     )

@@ -46,10 +46,7 @@ def export(
     """
     if target not in TARGETS:
         raise SpecError(f"cannot compile to `{target}`", help=suggest(target, TARGETS))
-    if not plan.trials:
-        raise SpecError(
-            "this game has no strategy to compile", plan.spec.kind.span, "add `strategy`"
-        )
+    plan.require_circuits()
     files: dict[str, bytes] = {}
     entries = []
     warnings = Problems(plan.warnings)

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from qspec.diagnostics import SpecError
 from qspec.expr.numbers import inexact
-from qspec.expr.scope import Scope
+from qspec.expr.scope import Deferred, Evaluates, Scope, Unavailable
 from qspec.expr.symbolic import SymbolicEvaluator, Unknown, UnknownBits, is_unknown, single
 from qspec.expr.values import Value, elements, real
 
@@ -70,6 +70,7 @@ class Interval(Unknown):
 
 EVERYTHING = Interval(-math.inf, math.inf)
 ZERO_TO_ONE = Interval(0, 1)
+_TOO_MANY_VALUES = Unavailable("this has too many values to try them all")
 
 # Each with its domain, to which an interval is clipped.
 _MONOTONE: dict[str, tuple[Callable[[float], float], float, float]] = {
@@ -166,6 +167,18 @@ class IntervalEvaluator(SymbolicEvaluator):
             f"no bounds are known for `{name}` of an uncertain value",
             help="rewrite it with arithmetic, `abs`, `min`, `max` or `sqrt`",
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Bounded(Deferred):
+    """Stands for `bounds` in interval arithmetic, and for `plain` everywhere else."""
+
+    bounds: Value
+    plain: Value = _TOO_MANY_VALUES
+
+    def value(self, evaluator: Evaluates) -> Value:
+        is_bounding = isinstance(evaluator, IntervalEvaluator)
+        return evaluator.resolve(self.bounds if is_bounding else self.plain)
 
 
 def _either(first: Value, second: Value) -> Value:

@@ -7,7 +7,7 @@ Beside the classes here, a value is a `bool`, `int`, `Fraction`, `float`, `compl
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -223,6 +223,11 @@ def show(value: Value) -> str:
         case tuple():
             return f"[{', '.join(map(show, value))}]"
     return str(value)
+
+
+def spelt(names: Mapping[str, Value]) -> str:
+    """Such as `x=0, y=1`."""
+    return ", ".join(f"{name}={show(value)}" for name, value in names.items())
 
 
 def describe(value: Value) -> str:

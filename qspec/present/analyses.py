@@ -1,6 +1,5 @@
 """A game's analysis, for a terminal."""
 
-import math
 from collections.abc import Iterator
 
 from rich.console import RenderableType
@@ -9,7 +8,7 @@ from rich.text import Text
 from qspec.analysis.result import Analysis
 from qspec.diagnostics import plural
 from qspec.expr.values import show
-from qspec.formatting import share
+from qspec.formatting import ceiled, floored, share
 from qspec.present.console import console, plain, table
 from qspec.values.seesaw import CLOSE_ENOUGH
 
@@ -42,29 +41,34 @@ def _classical_play(analysis: Analysis) -> Iterator[RenderableType]:
         )
     yield replies
     played = list(analysis.rounds())
-    shown = played if len(played) <= _MOST_ROWS else [r for r in played if not r.won][:_MOST_ROWS]
-    rounds = table("questions", ">chance", "answers", "result")
+    lost = played if analysis.is_scored else [row for row in played if not row.won]
+    shown = played if len(played) <= _MOST_ROWS else lost[:_MOST_ROWS]
+    rounds = table("questions", ">chance", "answers", ">score" if analysis.is_scored else "result")
     for row in shown:
-        result = Text("won", "green") if row.won else Text("lost", "bold red")
+        outcome = Text("won", "green") if row.won else Text("lost", "bold red")
+        result = show(row.score) if analysis.is_scored else outcome
         rounds.add_row(plain(row.questions), show(row.probability), plain(row.answers), result)
     if shown:
         yield rounds
     if len(shown) < len(played):
-        won = sum(row.won for row in played)
-        yield Text(f"It wins {won:,} of {len(played):,} rounds; --json lists them all.", "dim")
+        tally = "There are" if analysis.is_scored else f"It wins {len(played) - len(lost):,} of"
+        yield Text(f"{tally} {len(played):,} rounds; --json lists them all.", "dim")
 
 
 def _values(analysis: Analysis) -> RenderableType:
-    values, best = table("players", ">win", "from"), analysis.classical
+    values = table("players", ">mean score" if analysis.is_scored else ">win", "from")
+    best = analysis.classical
     if best and best.is_exact:
         values.add_row("classical", share(best.lower, 6), f"{show(best.lower)}, by {best.method}")
     elif best:
         values.add_row(
             "classical, at least",
-            _down(float(best.lower)),
+            floored(float(best.lower)),
             f"{show(best.lower)}, the strategy above",
         )
-        values.add_row("classical, at most", _up(float(best.upper)), f"{show(best.upper)}, proven")
+        values.add_row(
+            "classical, at most", ceiled(float(best.upper)), f"{show(best.upper)}, proven"
+        )
     if analysis.lower is not None:
         qubits = analysis.qubits
         source = (
@@ -72,11 +76,11 @@ def _values(analysis: Analysis) -> RenderableType:
             if qubits
             else "the classical strategy"
         )
-        values.add_row("quantum, at least", _down(analysis.lower), source)
+        values.add_row("quantum, at least", floored(analysis.lower), source)
     if analysis.upper is not None:
-        values.add_row("quantum, at most", _up(analysis.upper), analysis.upper_method)
+        values.add_row("quantum, at most", ceiled(analysis.upper), analysis.upper_method)
     if analysis.nonsignalling is not None:
-        values.add_row("no-signalling", _up(analysis.nonsignalling), "a linear program")
+        values.add_row("no-signalling", ceiled(analysis.nonsignalling), "a linear program")
     return values
 
 
@@ -92,12 +96,3 @@ def _remarks(analysis: Analysis) -> Iterator[Text]:
             yield Text(f"The quantum bounds are {gap:.2g} apart. {remedy}")
     for note in analysis.notes:
         yield plain(f"note: {note.message}" + f"\n  help: {note.help}" * bool(note.help), "yellow")
-
-
-# A bound stays a bound when it is rounded for print, but its twelfth digit moves nothing.
-def _down(value: float) -> str:
-    return f"{math.floor(round(value * 1e6, 5)) / 1e6:.6f}"
-
-
-def _up(value: float) -> str:
-    return f"{math.ceil(round(value * 1e6, 5)) / 1e6:.6f}"

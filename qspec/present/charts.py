@@ -1,10 +1,11 @@
 """Where the marks of a chart go, and which rows it has room for."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from qspec.expr.intervals import Real
-from qspec.verdicts.report import WORST_FIRST, CaseResult, ClaimResult, Report, WinRate
+from qspec.verdicts.report import WORST_FIRST, CaseResult, ClaimResult, GameFigures, Report, WinRate
 
 MOST_QUESTIONS = 36
 MOST_CASES = 24
@@ -41,6 +42,14 @@ def number_line(claim: ClaimResult) -> NumberLine | None:
     return NumberLine(*(_MARGIN + (1 - 2 * _MARGIN) * (x - start) / length for x in places))
 
 
+def score_line(game: GameFigures) -> Callable[[Real], float]:
+    """Places a mean score along a bar that has room for every mark of the game's chart."""
+    marks = [end for rate in game.questions for end in rate.interval or (rate.rate,)]
+    marks += [0, float(game.classical_value or 0)]
+    start, length = min(marks), max(marks) - min(marks) or 1
+    return lambda score: (float(score) - start) / length
+
+
 def questions_shown(rates: Sequence[WinRate]) -> Sequence[WinRate]:
     if len(rates) <= MOST_QUESTIONS:
         return rates
@@ -52,3 +61,8 @@ def cases_shown(report: Report) -> Sequence[CaseResult]:
     if len(report.cases) <= MOST_CASES:
         return report.cases
     return sorted(report.cases, key=lambda case: WORST_FIRST.index(case.verdict))[:MOST_CASES]
+
+
+def verdict_counts(cases: Sequence[CaseResult]) -> str:
+    counts = Counter(case.verdict for case in cases)
+    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in WORST_FIRST if counts[verdict])

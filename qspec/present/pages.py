@@ -1,9 +1,11 @@
 """Fills the templates. They escape everything, so a spec's text stays text."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from qspec import formatting
 from qspec.diagnostics import plural
@@ -36,6 +38,11 @@ def _render(template: str, report: Report) -> str:
     return _templates().get_template(template).render(report=report, stylesheet=stylesheet())
 
 
+def _prose(text: str) -> Markup:
+    """A message, with what it has in backticks set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -45,7 +52,10 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(charts=charts, loopholes=LOOPHOLES, percents=formatting.percents)
+    templates.globals.update(
+        charts=charts, loopholes=LOOPHOLES, percents=formatting.percents, shares=formatting.shares
+    )
+    templates.filters["prose"] = _prose
     templates.filters.update(
         figure=formatting.figure, percent=formatting.percent, along=charts.along, plural=plural
     )

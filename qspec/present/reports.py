@@ -49,6 +49,11 @@ def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
         )
     if case.game:
         yield from _game(case.game, bar, show_losses=case.verdict == "fail")
+    if case.figures:
+        named = table("figure", ">value", ">standard error", "interval")
+        for found in case.figures:
+            named.add_row(plain(found.name), *found.spelt())
+        yield named
     for histogram in case.histograms:
         yield _histogram(histogram, bar)
     if case.claims:
@@ -71,23 +76,30 @@ def _remark(claim: ClaimResult) -> str:
 
 def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[RenderableType]:
     if game.questions:
-        rates = table("questions", ">win rate", "")
+        rates = table("questions", ">mean score" if game.is_scored else ">win rate", "")
         for rate in (shown := questions_shown(game.questions)):
-            rates.add_row(plain(rate.label), share(rate.rate), _bar(rate.rate, bar))
+            length = 0 if game.is_scored else rate.rate
+            rates.add_row(plain(rate.label), share(rate.rate), _bar(length, bar))
         if hidden := len(game.questions) - len(shown):
             rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
         yield rates
     summary = table("", ">", "")
     won, low, high, classical = shares(*game.marks)
     if game.overall:
-        summary.add_row("this strategy", won, f"{low} to {high}" if low else "exact")
+        error = game.overall.standard_error
+        spread = f", standard error {error:.2g}" if error and game.is_scored else ""
+        summary.add_row("this strategy", won, f"{low} to {high}{spread}" if low else "exact")
     if game.classical_value is None:
         summary.add_row(
             "best classical", "", "not worked out: claim `classical_value` to ask for it"
         )
     else:
         summary.add_row("best classical", classical, show(game.classical_value))
+    if quantum := game.spelt_quantum_value:
+        summary.add_row("best quantum", *quantum)
     yield summary
+    for signal in game.signalling or ():
+        yield plain(str(signal), "yellow")
     if game.significance:
         yield Text.assemble(game.significance, "\n", (LOOPHOLES, "dim"))
     if show_losses and game.losses:
@@ -117,7 +129,7 @@ def _conclusion(report: Report) -> Text:
         return Text("Nothing was checked: this run has no claims. Add some under `expect`.")
     count = sum(claim.verdict == verdict for claim in claims)
     detail = f"  {count} of {plural(len(claims), 'claim')}"
-    if any(claim.interval for claim in claims):
+    if report.rests_on_chance:
         detail += f", at an error budget of {report.alpha:g}"
     if report.caveat:
         detail += f". {report.caveat}"

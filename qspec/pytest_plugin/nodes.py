@@ -14,7 +14,7 @@ import pytest
 from qspec import api
 from qspec.compiler.compiling import compile_variant
 from qspec.compiler.variants import Variant
-from qspec.diagnostics import BackendError, QspecError, SpecError
+from qspec.diagnostics import BackendError, MissingPart, QspecError, SpecError
 from qspec.formatting import printable
 from qspec.options import RunOptions
 from qspec.pytest_plugin import ATTEMPT_ID, RECORD, SHARES
@@ -93,6 +93,8 @@ class SpecTest(pytest.Item):
     def attempt(self, action: Callable[[], _T]) -> _T:
         try:
             return action()
+        except MissingPart as error:
+            raise self.ending("skipped", error.diagnostics[0].message) from None
         except QspecError as error:
             fault = error
         outcome = "unavailable" if isinstance(fault, BackendError) else "error"

@@ -63,12 +63,13 @@ def _run(name: str, document: Any) -> SavedRun:
     rates = {
         (case["case"], question["label"]): float(question["rate"])
         for case in document["cases"]
-        for question in (case["game"] or {}).get("questions", ())
+        if _is_won_or_lost(case)
+        for question in case["game"]["questions"]
     }
     drawn = {
         case["case"]: (float(case["game"]["overall"]["rate"]), int(case["draws"]))
         for case in document["cases"]
-        if case["draws"]
+        if case["draws"] and _is_won_or_lost(case)
     }
     if not all(0 <= rate <= 1 for rate in [*rates.values(), *(rate for rate, _ in drawn.values())]):
         raise ValueError("a win rate is not between 0 and 1")
@@ -89,6 +90,10 @@ def _run(name: str, document: Any) -> SavedRun:
         circuits=circuits,
         drawn=drawn,
     )
+
+
+def _is_won_or_lost(case: Any) -> bool:
+    return bool(case["game"]) and not case["game"].get("is_scored")
 
 
 def _counts(entry: Any) -> Counts:

@@ -5,7 +5,7 @@ from typing import Any
 
 from qspec.spec.nodes import Entries, Text
 
-_MERGED_BY_NAME = ("params", "let", "registers", "unitaries", "oracles")
+_MERGED_BY_NAME = ("params", "let", "figures", "registers", "unitaries", "oracles")
 
 
 def overlay(parent: Entries, child: Entries) -> Entries:

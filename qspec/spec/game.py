@@ -34,9 +34,19 @@ def read_game(reader: Reader) -> model.NonlocalGame:
     if strategies and idle and not strangers:
         remedy = "give every player a `reply`"
         reader.problems.add(f"`{idle[0]}` has no strategy", document.key("strategy").span, remedy)
-    win = reader.optional(document, "win") or syntax.Broken(document.span)
-    weight = reader.optional(document, "weight")
-    return model.NonlocalGame(players, win, weight, reader.steps(document.get("shared")))
+    win, score = reader.optional(document, "win"), reader.optional(document, "score")
+    if win and score:
+        remedy = "remove one; `win: null` removes one that `extends` brings in"
+        reader.problems.add(
+            "a game has `win` or `score`, not both", document.key("score").span, remedy
+        )
+    return model.NonlocalGame(
+        players=players,
+        payoff=score or win or syntax.Broken(document.span),
+        is_scored=bool(score),
+        weight=reader.optional(document, "weight"),
+        shared=reader.steps(document.get("shared")),
+    )
 
 
 def check_game(checker: NameChecker, game: model.NonlocalGame) -> None:
@@ -69,15 +79,18 @@ def check_game(checker: NameChecker, game: model.NonlocalGame) -> None:
         asked, "`weight` cannot read the answer `{}`", "use only questions"
     )
     checker.expressions(unanswered.adding(questions), game.weight)
-    checker.expressions(constants.adding(asked), game.win)
-    in_claims = {*asked, *shared_bits, "win"}
+    checker.expressions(constants.adding(asked), game.payoff)
+    in_claims = {*asked, *shared_bits, game.payoff_name}
+    if game.is_scored:
+        remedy = "claim something of `mean(score)`, or of `P(score > 0)`"
+        constants = constants.barring(["win"], "this game has a `score`, and no `win`", remedy)
     for player in game.players:
         own = _check_player(checker, game, player, constants)
         in_claims |= {f"{player.name}.{name}" for name in own}
         for name in own:
             reach = f"`{name}` belongs to a player", f"write `{player.name}.{name}`"
             constants = constants.barring([name], *reach)
-    checker.claims(constants.adding(in_claims), ["classical_value"])
+    checker.claims(constants.adding(in_claims), model.GAME_VALUES)
 
 
 def _check_player(

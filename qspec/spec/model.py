@@ -14,6 +14,7 @@ from qspec.spec.nodes import Items, Text
 Data: TypeAlias = Text | Items
 
 VERBS = ("measure", "reset", "barrier")
+GAME_VALUES = ("classical_value", "quantum_value", "nonsignalling_value")
 
 
 @dataclass(frozen=True)
@@ -167,9 +168,23 @@ class Player:
 @dataclass(frozen=True)
 class NonlocalGame:
     players: tuple[Player, ...]
-    win: Expr
+    payoff: Expr  # its `score`, or its `win`
+    is_scored: bool
     weight: Expr | None
     shared: Steps
+
+    @property
+    def win(self) -> Expr:
+        return self.payoff
+
+    @property
+    def payoff_name(self) -> str:
+        return "score" if self.is_scored else "win"
+
+    @property
+    def figure(self) -> str:
+        """What the game's values are values of, as a claim spells it."""
+        return "mean(score)" if self.is_scored else "P(win)"
 
     @property
     def has_strategy(self) -> bool:
@@ -187,6 +202,7 @@ class Spec:
     registers: Mapping[str, Register]
     unitaries: Mapping[str, MatrixUnitary | StepUnitary]
     oracles: Mapping[str, Oracle]
+    figures: tuple[Definition, ...]
     expectations: Expectations
     cases: tuple[Case, ...]
     body: object  # what is particular to its kind

@@ -81,22 +81,26 @@ class NameChecker:
 
     def definitions(self, definitions: tuple[model.Definition, ...], view: View) -> View:
         names = [definition.name for definition in definitions]
-        view = view.barring(names, "`{}` is not defined yet", "a name can use only those above it")
+        view = view.barring(names, "`{}` is not defined yet", _ONLY_ABOVE)
         for definition in definitions:
-            self.expressions(view.adding(definition.parameters or ()), definition.body)
+            inner = view.barring([definition.name], "`{}` uses itself", _ONLY_ABOVE)
+            self.expressions(inner.adding(definition.parameters or ()), definition.body)
             view = view.adding([definition.name])
         return view
 
     def claims(self, view: View, built_in: Iterable[str] = ()) -> None:
         """`built_in` are the names that this kind of spec adds, unless the author takes them."""
         built_in = {*built_in, *ESTIMATORS}
-        view = view.adding([*built_in, *self.spec.oracles])
-        for part in (self.spec.expectations, *(case.expectations for case in self.spec.cases)):
-            for claim in part.all:
-                self.expressions(view, *claim.expressions)
-                for used in (name for side in claim.expressions for name in free_names(side)):
-                    if used.name in built_in or used.name in BUILTINS:
-                        self._warn_if_shadowed(used)
+        figures = self.spec.figures
+        self.declare([*self._declared.values(), *(figure.name for figure in figures)])
+        view = self.definitions(figures, view.adding([*built_in, *self.spec.oracles]))
+        parts = (self.spec.expectations, *(case.expectations for case in self.spec.cases))
+        sides = [side for part in parts for claim in part.all for side in claim.expressions]
+        self.expressions(view, *sides)
+        for expr in (*sides, *(figure.body for figure in figures)):
+            for used in free_names(expr):
+                if used.name in built_in or used.name in BUILTINS:
+                    self._warn_if_shadowed(used)
 
     def _warn_if_shadowed(self, used: Name) -> None:
         own = self._declared.get(used.name)
@@ -219,6 +223,7 @@ class NameChecker:
                 self.problems.add(f"`{name}` is not a param", name.span, remedy)
 
 
+_ONLY_ABOVE = "a name can use only those above it"
 _INTO_QUBITS = "a measurement goes into bits, not qubits", "use a new name, as in `measure q -> m`"
 _OTHER_SPELLINGS = {
     "cnot": "did you mean `cx`?",

@@ -47,6 +47,7 @@ class Reader:
                 )
                 for name, node in self.named("oracles")
             },
+            figures=self.definitions("figures"),
             expectations=self._expectations(document),
             cases=self._cases(),
             body=body,

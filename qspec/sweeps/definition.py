@@ -24,8 +24,6 @@ from qspec.spec.model import NonlocalGame, Spec, Validator
 from qspec.sweeps.axis import Axis
 from qspec.verdicts.report import FigureResult
 
-WIN_RATE = "P(win)"
-
 
 @dataclass(frozen=True)
 class FigureAt:
@@ -82,6 +80,14 @@ class SweepDefinition:
     def spec(self) -> Spec:
         return _loaded(self.sources)
 
+    @property
+    def game_figure(self) -> int | None:
+        """The place among the figures of a game's win rate or mean score."""
+        body = self.spec.body
+        if isinstance(body, NonlocalGame) and body.figure in self.figures:
+            return self.figures.index(body.figure)
+        return None
+
     def prepare(self, index: int) -> Run:
         axis, value = self.axis, self.axis.values[index]
         settings, options = dict(self.settings), self.options.share(len(axis.values))
@@ -95,7 +101,10 @@ class SweepDefinition:
         asked = {
             text: parse_expression(text, Source("--figure", text).span) for text in self.figures
         }
-        return Run.prepare([replace(plan, expectations=(), figures=asked)], options)
+        run = Run.prepare([replace(plan, expectations=(), figures=asked)], options)
+        if any(bound.needs_circuits for bound in run.rubrics[0].figures.values()):
+            plan.require_circuits()
+        return run
 
     def rehearse(self) -> DryRun:
         def at(index: int) -> DryRun:
@@ -137,11 +146,14 @@ def measure(
 
 
 def _default_figures(spec: Spec, case: str | None, settings: Mapping[str, str]) -> tuple[str, ...]:
-    """A game's win rate, a validator's acceptance, or else what the claims estimate."""
+    """The spec's named figures after its kind's own, or else what the claims estimate."""
+    named = tuple(str(figure.name) for figure in spec.figures if figure.parameters is None)
     if isinstance(spec.body, NonlocalGame):
-        return (WIN_RATE,)
+        return (spec.body.figure, *named)
     if isinstance(spec.body, Validator):
-        return ("P(accept)",)
+        return ("P(accept)", *named)
+    if named:
+        return named
     claims = (
         claim for part in compile_case(spec, case, settings).expectations for claim in part.all
     )

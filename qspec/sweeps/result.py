@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from qspec.diagnostics import Diagnostic
 from qspec.formatting import shortened
-from qspec.sweeps.definition import WIN_RATE, FigureAt, Point, SweepDefinition
+from qspec.sweeps.definition import FigureAt, Point, SweepDefinition
 from qspec.verdicts.verdicts import TOLERANCE
 
 FORMAT = 1
@@ -75,11 +75,7 @@ class Sweep:
         """Why a game's classical value is missing, at any points."""
         values = self.definition.axis.values
         blank = [values[point.index] for point in self.points if point.classical_value is None]
-        if (
-            not blank
-            or WIN_RATE not in self.definition.figures
-            or self.definition.spec.kind != "game"
-        ):
+        if not blank or self.definition.game_figure is None:
             return []
         return [
             f"The classical value is not worked out at {self.definition.axis.name} = "
@@ -135,10 +131,11 @@ class Sweep:
         return text.getvalue()
 
     def _lead(self, point: Point) -> FigureAt | None:
-        """The win rate less the classical value."""
-        if WIN_RATE not in self.definition.figures or (bound := point.classical_value) is None:
+        """The win rate, or the mean score, less the classical value."""
+        place, bound = self.definition.game_figure, point.classical_value
+        if place is None or bound is None:
             return None
-        rate = point.readings[self.definition.figures.index(WIN_RATE)]
+        rate = point.readings[place]
         return FigureAt(*(None if end is None else end - bound for end in asdict(rate).values()))
 
     def _leads(self) -> Iterator[tuple[float, float, Advantage | None]]:

@@ -12,14 +12,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from qspec.compiler.rules import Rules
-from qspec.diagnostics import BackendError, Diagnostic, LimitError, SpecError, suggest
+from qspec.diagnostics import Diagnostic, LimitError, SpecError, suggest
 from qspec.progress import Progress, unheard
 from qspec.values import seesaw
-from qspec.values.classical import SECONDS, Classical, best_classical
+from qspec.values.classical import SECONDS, Classical, best_on
 from qspec.values.frames import in_plain_frames
-from qspec.values.moments import LEVELS, word_count
-from qspec.values.table import table_of
+from qspec.values.moments import ANY_LEVEL, LEVELS, word_count
+from qspec.values.table import PayoffTable
 
 PARTS = ("classical", "lower", "upper", "nonsignalling")
 RESTARTS = 20
@@ -45,10 +44,9 @@ class Search:
         for part in self.only:
             if part not in PARTS:
                 raise SpecError(f"there is no value called `{part}`", help=suggest(part, PARTS))
-        if self.level is not None and self.level not in LEVELS:
-            raise SpecError(
-                f"there is no NPA level `{self.level}`", help="choose `1`, `1+AB` or `2`"
-            )
+        if self.level is not None and not ANY_LEVEL.fullmatch(self.level):
+            remedy = "choose `1`, `1+AB`, or a whole number from 2 to 99"
+            raise SpecError(f"there is no NPA level `{self.level}`", help=remedy)
         for count, most, noun in (
             (self.qubits, seesaw.MOST_QUBITS_EACH, "qubits for each player"),
             (self.restarts, MOST_RESTARTS, "restarts"),
@@ -73,12 +71,11 @@ class Search:
 class GameBounds:
     """A game's bounds so far, and the methods that bring them together."""
 
-    def __init__(self, rules: Rules, search: Search) -> None:
-        self._rules, self._search = rules, search
+    def __init__(self, table: PayoffTable, search: Search) -> None:
+        self.table, self._search = table, search
         self._seconds = dict.fromkeys(PARTS, search.seconds)  # what each part has left
-        self.table = table_of(rules)
-        self._winnable = self.table.winnable / self.table.total
-        self.lower = 0.0
+        self._highest = float(table.value(table.most_points))
+        self.lower = float(table.floor)
         self.classical: Classical | None = None
         self.found: seesaw.QuantumStrategy | None = None
         self.nonsignalling: float | None = None
@@ -106,8 +103,8 @@ class GameBounds:
                 stage()
 
     def correct_lower(self, value: float) -> None:
-        """Take what the strategy that was found really wins, in place of what the search says."""
-        self.lower = min(round(value, _DIGITS), self._winnable)
+        """Take what the strategy that was found really scores, in place of what the search says."""
+        self.lower = min(round(value, _DIGITS), self._highest)
         self.found = self.found and replace(self.found, value=self.lower)
 
     def _refuse_early(self) -> None:
@@ -125,19 +122,21 @@ class GameBounds:
     def least_bound(self) -> tuple[str, float]:
         bounds = {f"NPA level {level}": bound for level, bound in self.npa.items()}
         bounds |= {} if self.nonsignalling is None else {"no-signalling": self.nonsignalling}
-        bounds |= {"the rounds that can be won": self._winnable}
+        is_won = self.table.payoffs.dtype == bool
+        bounds["the rounds that can be won" if is_won else "the best answers"] = self._highest
         return min(bounds.items(), key=lambda named: named[1])
 
     def classical_within(self, upper: float) -> Classical | None:
         """A bound on quantum players bounds classical ones too, whose scores come in steps."""
         if not self.classical or self.classical.is_exact:
             return self.classical
-        steps = math.floor(Fraction(math.nextafter(upper, 2)) * self.table.total)
-        ceiling = min(self.classical.upper, Fraction(steps, self.table.total))
+        table = self.table
+        steps = (Fraction(math.nextafter(upper, math.inf)) - table.floor) / table.step
+        ceiling = min(self.classical.upper, table.value(math.floor(steps * table.total)))
         return self.classical._replace(upper=ceiling)
 
     def _solve_classical(self) -> None:
-        self.classical = best_classical(self._rules, seconds=self._seconds["classical"])
+        self.classical = best_on(self.table, self._seconds["classical"])
         self.lower = float(self.classical.lower)
 
     def _solve_nonsignalling(self) -> None:
@@ -145,29 +144,30 @@ class GameBounds:
 
         with self._attempting("nonsignalling") as deadline:
             value = nonsignalling_value(self.table, deadline - time.monotonic())
-            self.nonsignalling = min(_rounded_up(value), self._winnable)
+            self.nonsignalling = min(_rounded_up(value), self._highest)
 
     def _tighten(self, levels: Collection[str], *, always: bool = False) -> None:
         for level in levels:
-            if always or (self._has_gap() and self._seconds["upper"] > 0):
+            if always or (self.has_gap() and self._seconds["upper"] > 0):
                 from qspec.values.npa import npa_bound
 
                 with self._attempting("upper") as deadline:
                     bound = npa_bound(self.table, level, deadline - time.monotonic())
-                    self.npa[level] = min(_rounded_up(bound), 1.0)
+                    ceiling = float(self.table.floor + self.table.spread)
+                    self.npa[level] = min(_rounded_up(bound), ceiling)
 
     def _find_strategy(self) -> None:
-        """More qubits have to earn their place, by winning noticeably more."""
+        """More qubits have to earn their place, by scoring noticeably more."""
         qubits, restarts, seed = self._search.qubits, self._search.restarts, self._search.seed
         sizes = [qubits] if qubits else self._promising_sizes()
         for place, size in enumerate(sizes):
             with self._attempting("lower", share=1 / len(sizes[place:])) as deadline:
-                if self._has_gap():
+                if self.has_gap():
                     goal = self.least_bound()[1]
                     found = seesaw.search(
                         self.table, size, restarts=restarts, seed=seed, goal=goal, deadline=deadline
                     )
-                    if found.value > self.lower + seesaw.CLOSE_ENOUGH:
+                    if found.value > self.lower + seesaw.close_enough(self.table):
                         self.found, self.lower = in_plain_frames(found), found.value
 
     def _promising_sizes(self) -> list[int]:
@@ -176,8 +176,8 @@ class GameBounds:
         most = min(max(2, (most_answers - 1).bit_length()), MOST_QUBITS_UNASKED)
         return list(range(1, 1 + max(1, min(most, seesaw.MOST_QUBITS // len(self.table.seats)))))
 
-    def _has_gap(self) -> bool:
-        return self.least_bound()[1] - self.lower > seesaw.CLOSE_ENOUGH
+    def has_gap(self) -> bool:
+        return self.least_bound()[1] - self.lower > seesaw.close_enough(self.table)
 
     @contextmanager
     def _attempting(self, part: str, share: float = 1) -> Iterator[float]:
@@ -185,7 +185,7 @@ class GameBounds:
         started, allowed = time.monotonic(), self._seconds[part] * share
         try:
             yield started + allowed
-        except (LimitError, BackendError) as error:
+        except LimitError as error:
             if part in self._search.required:
                 raise
             self.notes += error.diagnostics
@@ -197,4 +197,4 @@ class GameBounds:
 
 
 def _rounded_up(bound: float) -> float:
-    return float(math.ceil(Fraction(math.nextafter(bound, 2)) * 10**_DIGITS) / 10**_DIGITS)
+    return float(math.ceil(Fraction(math.nextafter(bound, math.inf)) * 10**_DIGITS) / 10**_DIGITS)

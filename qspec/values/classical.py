@@ -5,7 +5,6 @@ Shared randomness cannot beat the best deterministic strategy, so only those are
 
 import time
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +12,10 @@ import numpy as np
 
 from qspec.compiler.rules import Asked, Rules
 from qspec.diagnostics import LimitError
+from qspec.expr.intervals import Real
 from qspec.values.enumeration import best_by_enumeration, bound_by_parts, work
-from qspec.values.table import Strategy, WinTable, outcome_count, table_of
+from qspec.values.table import PayoffTable, Strategy
+from qspec.values.tabulating import outcome_count, table_of
 
 SECONDS = 30.0
 _WORK_PER_SECOND = 2 * 10**9
@@ -26,15 +27,21 @@ _MANY_CLIMBS = 3_000
 
 
 class Classical(NamedTuple):
-    lower: Fraction  # what the strategy below wins
-    upper: Fraction  # proven: no classical strategy wins more
+    """Its values are fractions, unless a payoff or a weight is irrational."""
+
+    lower: Real  # what the strategy below scores
+    upper: Real  # proven: no classical strategy scores more
     method: str
     answers: tuple[tuple[int, ...], ...]  # for each seat and question, a place among its answers
-    won: Mapping[Asked, bool]
+    payoffs: Mapping[Asked, Real]
+
+    @property
+    def won(self) -> dict[Asked, bool]:
+        return {asked: payoff > 0 for asked, payoff in self.payoffs.items()}
 
     @property
     def is_exact(self) -> bool:
-        return self.lower == self.upper
+        return bool(self.lower == self.upper)
 
 
 def is_quick(rules: Rules) -> bool:
@@ -45,8 +52,8 @@ def is_quick(rules: Rules) -> bool:
 
 
 @lru_cache(maxsize=8)
-def classical_value(rules: Rules) -> Fraction:
-    best = best_classical(rules, seconds=SECONDS)
+def classical_value(table: PayoffTable) -> Real:
+    best = best_on(table, SECONDS)
     if not best.is_exact:
         raise LimitError(
             f"the classical value was not found within {SECONDS:g} seconds: "
@@ -57,23 +64,26 @@ def classical_value(rules: Rules) -> Fraction:
 
 
 def best_classical(rules: Rules, *, seconds: float = SECONDS) -> Classical:
+    return best_on(table_of(rules), seconds)
+
+
+def best_on(table: PayoffTable, seconds: float) -> Classical:
     """The best strategy found in about that time, with a bound on all the others."""
-    table = table_of(rules)
     strategy, ceiling, method = _solve(table, time.monotonic() + seconds)
     return Classical(
-        lower=Fraction(table.score(strategy), table.total),
-        upper=Fraction(ceiling, table.total),
+        lower=table.value(table.points(strategy)),
+        upper=table.value(ceiling),
         method=method,
         answers=tuple(
             tuple(int(places[answer]) for places, answer in zip(kept, answers, strict=True))
             for kept, answers in zip(table.kept, strategy, strict=True)
         ),
-        won=dict(zip(rules.questions, table.won(strategy).tolist(), strict=True)),
+        payoffs=table.by_round(strategy),
     )
 
 
-def _solve(table: WinTable, deadline: float) -> tuple[Strategy, int, str]:
-    """A strategy, a score that none exceeds, and how they were found."""
+def _solve(table: PayoffTable, deadline: float) -> tuple[Strategy, int, str]:
+    """A strategy, points that none exceeds, and how they were found."""
 
     def share_of_time(share: float) -> float:
         return (1 - share) * time.monotonic() + share * deadline
@@ -81,9 +91,9 @@ def _solve(table: WinTable, deadline: float) -> tuple[Strategy, int, str]:
     needed = work(table) / _WORK_PER_SECOND
     is_short = needed <= min(1, deadline - time.monotonic()) or work(table) <= _QUICK_WORK
     if is_short and (found := best_by_enumeration(table)):
-        return found, table.score(found), "enumeration"
-    best, ceiling = _climb(table, _FEW_CLIMBS, share_of_time(0.1)), table.winnable
-    if table.score(best) == ceiling:
+        return found, table.points(found), "enumeration"
+    best, ceiling = _climb(table, _FEW_CLIMBS, share_of_time(0.1)), table.most_points
+    if table.points(best) == ceiling:
         return best, ceiling, "local search"
 
     from qspec.values import maxsat
@@ -97,22 +107,22 @@ def _solve(table: WinTable, deadline: float) -> tuple[Strategy, int, str]:
         ceiling = min(ceiling, proven)
     ceiling = min(ceiling, bound_by_parts(table, share_of_time(0.1 if can_enumerate else 0.5)))
     if can_enumerate and (found := best_by_enumeration(table, deadline)):
-        return found, table.score(found), "enumeration"
+        return found, table.points(found), "enumeration"
     return (
-        max(best, _climb(table, _MANY_CLIMBS, deadline), key=table.score),
+        max(best, _climb(table, _MANY_CLIMBS, deadline), key=table.points),
         ceiling,
         "local search",
     )
 
 
-def _climb(table: WinTable, starts: int, deadline: float) -> Strategy:
+def _climb(table: PayoffTable, starts: int, deadline: float) -> Strategy:
     """The best of several random strategies, once no player alone can improve them."""
     random = np.random.default_rng(0)
     peaks: list[Strategy] = []
     while len(peaks) < starts and (not peaks or time.monotonic() < deadline):
         strategy, score = tuple(map(random.integers, table.answer_counts)), -1
-        while score < (score := table.score(strategy)):
+        while score < (score := table.points(strategy)):
             for seat in table.seats:
                 strategy = table.with_best_response(strategy, seat)
         peaks.append(strategy)
-    return max(peaks, key=table.score)
+    return max(peaks, key=table.points)

@@ -8,14 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from qspec.expr.columns import Array
-from qspec.values.table import MOST_OUTCOMES, Strategy, WinTable
+from qspec.values.table import PayoffTable, Strategy
+from qspec.values.tabulating import MOST_OUTCOMES
 
 _BYTES_AT_ONCE = 1 << 21
 _COST_OF_A_BIG_INTEGER = 400
 _WORK_OF_A_PART = 3 * 10**7
 
 
-def work(table: WinTable) -> float:
+def work(table: PayoffTable) -> float:
     """Roughly the bytes that `best_by_enumeration` adds up."""
     if table.dense_size * _cost(table) > 8 * MOST_OUTCOMES:
         return math.inf
@@ -24,10 +25,11 @@ def work(table: WinTable) -> float:
     return math.exp(min(logarithm, 200)) * math.prod(table.shapes[responder]) * _cost(table)
 
 
-def best_by_enumeration(table: WinTable, deadline: float = math.inf) -> Strategy | None:
+def best_by_enumeration(table: PayoffTable, deadline: float = math.inf) -> Strategy | None:
     """A best strategy, or `None` if the deadline passes first."""
     *tried, responder = order = _order(table)
-    payoffs = table.dense(table.weights.astype(_number_type(table))).transpose(order).copy()
+    weights, steps = (array.astype(_number_type(table)) for array in (table.weights, table.payoffs))
+    payoffs = table.dense((steps.T * weights).T).transpose(order).copy()
     shapes = [table.shapes[seat] for seat in order]
     counts = [int(count) for seat in tried for count in table.answer_counts[seat]]
     # The last questions are tried all at once, for each way to answer the first.
@@ -52,13 +54,13 @@ def best_by_enumeration(table: WinTable, deadline: float = math.inf) -> Strategy
     return table.with_best_response(tuple(strategy), responder)
 
 
-def bound_by_parts(table: WinTable, deadline: float) -> int:
-    """A score that no strategy exceeds: the sum of the best for parts of the rounds, each alone."""
-    if len(table.wins) == 1 or time.monotonic() > deadline:
-        return table.winnable
+def bound_by_parts(table: PayoffTable, deadline: float) -> int:
+    """Points that no strategy exceeds: the sum of the best for parts of the rounds, each alone."""
+    if len(table.asked) == 1 or time.monotonic() > deadline:
+        return table.most_points
     if work(table) <= _WORK_OF_A_PART and (best := best_by_enumeration(table)):
-        return table.score(best)
-    half = len(table.wins) // 2
+        return table.points(best)
+    half = len(table.asked) // 2
     return sum(bound_by_parts(table.only(p), deadline) for p in (slice(half), slice(half, None)))
 
 
@@ -81,15 +83,15 @@ def _scores(payoffs: Array, shapes: Sequence[tuple[int, int]], options: Sequence
     return np.asarray(responses.sum(axis=0, dtype=payoffs.dtype))
 
 
-def _order(table: WinTable) -> list[int]:
+def _order(table: PayoffTable) -> list[int]:
     """The seat with the most strategies comes last, and is spared the trying."""
     return sorted(table.seats, key=lambda seat: np.log(table.answer_counts[seat]).sum())
 
 
-def _number_type(table: WinTable) -> np.dtype[np.generic]:
-    return np.min_scalar_type(table.total)
+def _number_type(table: PayoffTable) -> np.dtype[np.generic]:
+    return np.min_scalar_type(int(table.total * table.spread / table.step))
 
 
-def _cost(table: WinTable) -> int:
+def _cost(table: PayoffTable) -> int:
     kind = _number_type(table)
     return _COST_OF_A_BIG_INTEGER if kind.hasobject else kind.itemsize

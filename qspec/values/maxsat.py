@@ -1,8 +1,13 @@
-"""A best strategy as weighted MaxSAT, which is quick when few rounds must be lost."""
+"""A best strategy as weighted MaxSAT, which is quick when few rounds must be lost.
+
+Each payoff that a round can reach is a goal, worth what it adds to the next lower one.
+"""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from pysat.card import CardEnc, EncType
@@ -11,24 +16,25 @@ from pysat.formula import WCNF
 
 from qspec.expr.columns import Array
 from qspec.values.background import in_background
-from qspec.values.table import Strategy, WinTable
+from qspec.values.table import PayoffTable, Strategy
 
 MOST_LITERALS = 4_000_000
 _MOST_PAIRWISE = 16
 
 
-def fits(table: WinTable) -> bool:
-    return table.wins.size * len(table.seats) <= MOST_LITERALS
+def fits(table: PayoffTable) -> bool:
+    literals = table.payoffs.size * len(table.seats)
+    return literals <= MOST_LITERALS and literals * _most_goals(table) <= MOST_LITERALS
 
 
-def best_by_maxsat(table: WinTable, deadline: float) -> tuple[Strategy | None, int]:
-    """A best strategy, unless the deadline passes first, and a score that none exceeds."""
+def best_by_maxsat(table: PayoffTable, deadline: float) -> tuple[Strategy | None, int]:
+    """A best strategy, unless the deadline passes first, and points that none exceeds."""
     with _Solver(_formula(table), solver="g4", minz=True) as solver:
         model = None
         with suppress(TimeoutError):
             search = partial(solver.compute, expect_interrupt=True)
             model = in_background(search, deadline - time.monotonic(), stop=solver.interrupt)
-        ceiling = table.total - solver.cost
+        ceiling = table.most_points - solver.cost
     if model is None:
         return None, ceiling
     return tuple(np.isin(chosen, model).argmax(axis=1) for chosen in _variables(table)), ceiling
@@ -42,18 +48,31 @@ class _Solver(RC2Stratified):  # type: ignore[misc]
         super().get_core()
 
 
-def _variables(table: WinTable) -> list[Array]:
-    """For each seat, `int[questions, answers]`. The numbers below them are the rounds."""
-    variables, start = [], len(table.wins) + 1
+def _variables(table: PayoffTable) -> list[Array]:
+    """For each seat, `int[questions, answers]`. The numbers below them are the goals."""
+    variables, start = [], len(table.asked) * _most_goals(table) + 1
     for questions, answers in table.shapes:
         variables.append(start + np.arange(questions * answers).reshape(questions, answers))
         start += questions * answers
     return variables
 
 
-def _formula(table: WinTable) -> WCNF:
-    """Each question has one answer. In a round that is won, the answers of all seats but one
-    leave that seat only its winning ones."""
+def _most_goals(table: PayoffTable) -> int:
+    """In any one round."""
+    return 1 if table.payoffs.dtype == bool else max(len(np.unique(r)) for r in table.payoffs)
+
+
+def _goals(table: PayoffTable) -> Iterator[tuple[Array, Array, int]]:
+    """Each goal's questions, the answers that reach it, and its worth."""
+    rounds = zip(table.asked, table.payoffs, table.weights.tolist(), strict=True)
+    for asked, payoffs, weight in rounds:
+        for below, goal in pairwise([0, *np.unique(payoffs[payoffs > 0]).tolist()]):
+            yield asked, payoffs >= goal, weight * (goal - below)
+
+
+def _formula(table: PayoffTable) -> WCNF:
+    """Each question has one answer. Where a goal is reached, the answers of all seats but one
+    leave that seat only those that reach it."""
     variables, formula = _variables(table), WCNF()
     formula.nv = int(variables[-1].max())
     for of_seat, counts in zip(variables, table.answer_counts, strict=True):
@@ -61,8 +80,7 @@ def _formula(table: WinTable) -> WCNF:
             encoding = EncType.pairwise if count <= _MOST_PAIRWISE else EncType.seqcounter
             one = CardEnc.equals(answers[:count], top_id=formula.nv, encoding=encoding)
             formula.extend([*one.clauses, *([-spare] for spare in answers[count:])])
-    rounds = zip(table.asked, table.wins, table.weights.tolist(), strict=True)
-    for won, (asked, wins, weight) in enumerate(rounds, start=1):
+    for won, (asked, wins, weight) in enumerate(_goals(table), start=1):
         formula.append([won], weight=weight)
         answers = [of_seat[q].tolist() for of_seat, q in zip(variables, asked, strict=True)]
         for seat in table.seats:

@@ -7,16 +7,17 @@ and its complex conjugate has real moments, so a word and its reverse are one un
 """
 
 import itertools
-import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from qspec.expr.columns import Array
-from qspec.values.table import WinTable
+from qspec.values.table import PayoffTable
 
-LEVELS = ("1", "1+AB", "2")
+LEVELS = ("1", "1+AB", "2")  # those that are tried unasked
+ANY_LEVEL = re.compile(r"1\+AB|[1-9][0-9]?")
 
 _Letters = tuple[tuple[int, int], ...]  # (question, answer), of one seat
 _Word = tuple[_Letters, ...]
@@ -27,33 +28,37 @@ class MomentMatrix:
     """Moment 0 is <1>, which is 1. No moment exceeds 1 in size."""
 
     cells: Array  # `int[words, words]`: which moment, or -1 where the product is zero
-    objective: Array  # the winning probability, as a multiple of each moment
+    objective: Array  # the sum of the table's gains, as a multiple of each moment
     most_trace: int
 
 
-def word_count(table: WinTable, level: str) -> int:
+def word_count(table: PayoffTable, level: str) -> int:
     """The size of the matrix, without building it."""
-    by_length = [
-        [1, int(letters.sum()), int(letters.sum() ** 2 - (letters**2).sum())]
-        for letters in (counts - 1 for counts in table.answer_counts)
-    ]
-    return sum(
-        math.prod(counts[length] for counts, length in zip(by_length, lengths, strict=True))
-        for lengths in _word_lengths(table, level)
-    )
+    longest, most_seats = _reach(table, level)
+    # Entry n of each counts the words of n letters: all of them, and those of single letters.
+    words = singles = np.ones(1, object)
+    for counts in table.answer_counts:
+        letters, ending_on = (counts - 1).astype(object), (counts - 1).astype(object)
+        strings = [1]
+        for _ in range(longest):
+            strings.append(ending_on.sum())
+            ending_on = letters * (strings[-1] - ending_on)
+        words = np.convolve(words, np.array(strings, object))
+        singles = np.convolve(singles, np.array(strings[:2], object))
+    return int(words[: longest + 1].sum() + singles[longest + 1 : most_seats + 1].sum())
 
 
-def moments(table: WinTable, level: str) -> MomentMatrix:
-    longest = 2 if level == "2" else 1
-    strings = [[_strings(counts, n) for n in range(longest + 1)] for counts in table.answer_counts]
+def moments(table: PayoffTable, level: str) -> MomentMatrix:
+    longest, most_seats = _reach(table, level)
+    strings = [_strings(counts, longest) for counts in table.answer_counts]
     words: list[_Word] = [
         word
-        for lengths in _word_lengths(table, level)
+        for lengths in _word_lengths(strings, longest, most_seats)
         for word in itertools.product(*(s[n] for s, n in zip(strings, lengths, strict=True)))
     ]
     # Number the products seat by seat, and join those numbers as the digits of a key.
     keys, vanishes = np.zeros((len(words),) * 2, np.int64), np.zeros((len(words),) * 2, bool)
-    plain, objective = np.zeros((), np.int64), table.dense(table.probabilities)
+    plain, objective = np.zeros((), np.int64), table.dense(table.gains)
     for seat, (empty, singles, *_) in enumerate(strings):
         products = _products([word[seat] for word in words], first=[*empty, *singles])
         radix = max(int(products.max()), len(singles)) + 1
@@ -69,26 +74,36 @@ def moments(table: WinTable, level: str) -> MomentMatrix:
     return MomentMatrix(cells, np.bincount(places, objective.ravel(), len(known)), len(patterns))
 
 
-def _word_lengths(table: WinTable, level: str) -> Iterator[tuple[int, ...]]:
-    """How many letters each seat may have in a word, starting with none at all.
+def _word_lengths(
+    strings: Sequence[Sequence[Sequence[_Letters]]], longest: int, most_seats: int
+) -> list[tuple[int, ...]]:
+    """How many letters each seat may have in a word, starting with none at all."""
+    found: list[tuple[int, ...]] = [()]
+    for of_seat in strings:
+        longer = ((*lengths, n) for lengths in found for n, some in enumerate(of_seat) if some)
+        found = [
+            n for n in longer if sum(n) <= (longest if max(n) > 1 else max(longest, most_seats))
+        ]
+    return found
+
+
+def _reach(table: PayoffTable, level: str) -> tuple[int, int]:
+    """The most letters of any word, and of a word that has at most one from each seat.
 
     Level 1 takes letters of half the seats, the fewest that reach every term of the score.
     """
-    choosers = [seat for seat in table.seats if table.shapes[seat][1] > 1]
-    for count in range(1 + ((len(choosers) + 1) // 2 if level == "1" else len(choosers))):
-        for some in itertools.combinations(choosers, count):
-            yield tuple(int(seat in some) for seat in table.seats)
-    for doubled in choosers if level == "2" else ():
-        yield tuple(2 * (seat == doubled) for seat in table.seats)
+    choosers = sum(answers > 1 for _, answers in table.shapes)
+    return 1 if level == "1+AB" else int(level), (choosers + 1) // 2 if level == "1" else choosers
 
 
-def _strings(answer_counts: Array, length: int) -> list[_Letters]:
+def _strings(answer_counts: Array, longest: int) -> list[list[_Letters]]:
+    """One seat's products, by length. Neighbouring letters belong to different questions."""
     letters = [(q, a) for q, count in enumerate(answer_counts) for a in range(count - 1)]
-    return [
-        string
-        for string in itertools.product(letters, repeat=length)
-        if all(left[0] != right[0] for left, right in itertools.pairwise(string))
-    ]
+    by_length: list[list[_Letters]] = [[()]]
+    for _ in range(longest):
+        extended = itertools.product(by_length[-1], letters)
+        by_length.append([(*s, new) for s, new in extended if not s or s[-1][0] != new[0]])
+    return by_length
 
 
 def _products(strings: Sequence[_Letters], first: Sequence[_Letters]) -> Array:
@@ -107,7 +122,7 @@ def _products(strings: Sequence[_Letters], first: Sequence[_Letters]) -> Array:
     return np.array([[number(u, v) for v in distinct] for u in distinct])[np.ix_(places, places)]
 
 
-def _in_letters(table: WinTable, seat: int) -> Array:
+def _in_letters(table: PayoffTable, seat: int) -> Array:
     """Each (question, answer) of a seat as a sum of 1 and its letters."""
     counts = table.answer_counts[seat]
     sums, start = np.zeros((*table.shapes[seat], 1 + (counts - 1).sum())), 1

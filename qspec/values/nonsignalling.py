@@ -16,12 +16,12 @@ from scipy.optimize import linprog
 from qspec.diagnostics import LimitError
 from qspec.expr.columns import Array
 from qspec.values.background import in_background
-from qspec.values.table import WinTable
+from qspec.values.table import PayoffTable
 
 MOST_UNKNOWNS = 100_000
 
 
-def nonsignalling_value(table: WinTable, seconds: float) -> float:
+def nonsignalling_value(table: PayoffTable, seconds: float) -> float:
     """The value, rounded up by no more than the solver's tolerance."""
     asked, gains = _rounds(table)
     silence = sparse.vstack([_silence(asked, gains.shape, seat) for seat in table.seats]).tocsr()
@@ -46,22 +46,22 @@ def nonsignalling_value(table: WinTable, seconds: float) -> float:
     adjusted = gains + (silence.T @ multipliers).reshape(gains.shape)
     sizes = gains + (abs(silence).T @ abs(multipliers)).reshape(gains.shape)
     rounding = 4 * (len(table.seats) + 1) * np.finfo(float).eps * sizes.max(axis=1).sum()
-    return math.fsum(adjusted.max(axis=1)) + float(rounding)
+    return table.above_floor(math.fsum(adjusted.max(axis=1)) + float(rounding))
 
 
-def _rounds(table: WinTable) -> tuple[Array, Array]:
+def _rounds(table: PayoffTable) -> tuple[Array, Array]:
     """The questions that need probabilities, and `[rounds, answers...]` of what each pays.
 
     Two players can fill in unasked questions by answering independently. More cannot always.
     """
     is_complete = len(table.seats) > 2
-    if (unknowns := table.dense_size if is_complete else table.wins.size) > MOST_UNKNOWNS:
+    if (unknowns := table.dense_size if is_complete else table.payoffs.size) > MOST_UNKNOWNS:
         raise LimitError(
             f"the no-signalling value has {unknowns:,} unknowns, "
             f"over the limit of {MOST_UNKNOWNS:,}",
             help="use fewer players, questions or answers",
         )
-    gains = (table.wins.T * table.probabilities).T
+    gains = table.gains
     if not is_complete:
         return table.asked, gains
     counts = [questions for questions, _ in table.shapes]

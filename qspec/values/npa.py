@@ -1,28 +1,39 @@
 """Upper bounds on the quantum value, from a semidefinite program on a moment matrix."""
 
 import math
-from types import ModuleType
+import time
+from collections.abc import Iterator
 
 import numpy as np
+import scs
 from scipy import sparse
 
-from qspec.diagnostics import BackendError, LimitError
+from qspec.diagnostics import LimitError
 from qspec.expr.columns import Array
+from qspec.values import interior_point
 from qspec.values.moments import MomentMatrix, moments, word_count
-from qspec.values.table import MOST_OUTCOMES, WinTable
+from qspec.values.table import PayoffTable
+from qspec.values.tabulating import MOST_OUTCOMES
 
 MOST_WORDS = 1_000
 _TOLERANCE = 1e-8
+_FEW_STEPS = 1_000
+_MANY_STEPS = 100_000
+_MOST_REFINEMENT = 100  # of the tolerance, for scores that spread widely
 
 
-def npa_bound(table: WinTable, level: str, seconds: float, tolerance: float = _TOLERANCE) -> float:
-    """No quantum strategy wins more. Less time or precision only makes the bound looser."""
+def npa_bound(
+    table: PayoffTable, level: str, seconds: float, tolerance: float = _TOLERANCE
+) -> float:
+    """No quantum strategy scores more. Less time or precision only makes the bound looser."""
     require_solvable(table, level)
     problem = moments(table, level)
-    return certified_bound(problem, _dual(problem, seconds, tolerance))
+    tolerance /= min(max(1, float(table.spread)), _MOST_REFINEMENT)
+    duals = _duals(problem, time.monotonic() + seconds, tolerance)
+    return table.above_floor(min(certified_bound(problem, dual) for dual in duals))
 
 
-def require_solvable(table: WinTable, level: str) -> None:
+def require_solvable(table: PayoffTable, level: str) -> None:
     if (words := word_count(table, level)) > MOST_WORDS:
         raise LimitError(
             f"NPA level {level} needs a matrix of {words:,} rows, over the limit of {MOST_WORDS:,}",
@@ -33,7 +44,6 @@ def require_solvable(table: WinTable, level: str) -> None:
             f"NPA takes at most {MOST_OUTCOMES:,} combinations of questions and answers",
             help="use fewer players, questions or answers",
         )
-    _solver()
 
 
 def certified_bound(problem: MomentMatrix, dual: Array) -> float:
@@ -63,11 +73,22 @@ def certified_bound(problem: MomentMatrix, dual: Array) -> float:
     )
 
 
-def _dual(problem: MomentMatrix, seconds: float, tolerance: float) -> Array:
+def _duals(problem: MomentMatrix, deadline: float, tolerance: float) -> Iterator[Array]:
+    """SCS is the quicker where it converges at once, and the only choice for a large problem."""
+    is_small = len(problem.objective) <= interior_point.MOST_MOMENTS
+    dual, is_solved = _by_scs(problem, deadline, tolerance, _FEW_STEPS if is_small else _MANY_STEPS)
+    yield dual
+    if is_small and not is_solved:
+        yield from interior_point.improving_duals(problem, tolerance, deadline)
+
+
+def _by_scs(
+    problem: MomentMatrix, deadline: float, tolerance: float, steps: int
+) -> tuple[Array, bool]:
     size, unknowns = len(problem.cells), len(problem.objective) - 1
     dual = np.zeros((size, size))
     if not unknowns:
-        return dual
+        return dual, True
     # SCS takes one triangle, with what is off the diagonal scaled to keep inner products.
     triangle = np.triu_indices(size)
     cells, scales = problem.cells[triangle], np.where(np.equal(*triangle), 1, math.sqrt(2))
@@ -77,21 +98,15 @@ def _dual(problem: MomentMatrix, seconds: float, tolerance: float) -> Array:
         "b": scales * (cells == 0),
         "c": -problem.objective[1:],
     }
-    settings = {"eps_abs": tolerance, "eps_rel": tolerance, "time_limit_secs": max(seconds, 1e-3)}
-    solved = _solver().solve(data, {"s": [size]}, verbose=False, **settings)
+    seconds = max(deadline - time.monotonic(), 1e-3)
+    settings = {
+        "eps_abs": tolerance,
+        "eps_rel": tolerance,
+        "time_limit_secs": seconds,
+        "max_iters": steps,
+    }
+    solved = scs.solve(data, {"s": [size]}, verbose=False, **settings)
     if solved["info"]["status"] == "interrupted":  # SCS catches Ctrl-C itself
         raise KeyboardInterrupt
     dual[triangle] = dual.T[triangle] = solved["y"] / scales
-    return dual
-
-
-def _solver() -> ModuleType:
-    try:
-        import scs
-    except ImportError:
-        raise BackendError(
-            "NPA bounds need the solver SCS, which is not installed",
-            help='in a clone of qspec, run `pip install ".[bounds]"`; or run `pip install scs`',
-        ) from None
-    module: ModuleType = scs
-    return module
+    return dual, solved["info"]["status"] == "solved"

@@ -10,23 +10,26 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
 from qspec.diagnostics import LimitError
 from qspec.expr.columns import Array
-from qspec.values.table import WinTable
+from qspec.values.table import PayoffTable
 
 MOST_QUBITS_EACH = 4
 MOST_QUBITS = 9
 MOST_PAYOFFS = 1 << 20
 MOST_ROUNDS = 4_096
 CLOSE_ENOUGH = 1e-6
-_SWEEPS = 300
+_SWEEPS = 500
 _POLISHING_SWEEPS = 20
-_STALLED = 1e-9
+_LEAST_GAIN = 1e-11
+_TIE = 1e-9
 _AT_REST = 1e-13
 _TURNS_A_SWEEP = 3
+_WEAKENINGS = (0.2, 0.05, 0.5, 0.01, 0.1)
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,16 @@ class QuantumStrategy:
         return len(self.state).bit_length() - 1
 
 
-def require_searchable(table: WinTable, qubits: int) -> None:
+def close_enough(table: PayoffTable) -> float:
+    """Values that are this near count as one. It is finer for scores that are all small."""
+    return CLOSE_ENOUGH * min(1, float(table.spread))
+
+
+def require_searchable(table: PayoffTable, qubits: int) -> None:
     for count, most, noun in (
         (qubits, MOST_QUBITS_EACH, "qubits for each player"),
         (qubits * len(table.seats), MOST_QUBITS, "qubits in all"),
-        (len(table.wins), MOST_ROUNDS, "combinations of questions"),
+        (len(table.asked), MOST_ROUNDS, "combinations of questions"),
         (table.dense_size, MOST_PAYOFFS, "combinations of questions and answers"),
     ):
         if count > most:
@@ -57,30 +65,34 @@ def require_searchable(table: WinTable, qubits: int) -> None:
 
 
 def search(
-    table: WinTable, qubits: int, *, restarts: int, seed: int, goal: float, deadline: float
+    table: PayoffTable, qubits: int, *, restarts: int, seed: int, goal: float, deadline: float
 ) -> QuantumStrategy:
     """The best of several random starts. It stops early at the goal or the deadline."""
     require_searchable(table, qubits)
-    payoffs, ends = table.dense(table.probabilities), []
+    payoffs, ends = table.dense(table.gains), []
     for restart in range(restarts):
         random = np.random.default_rng(list(f"{seed} {qubits} {restart}".encode()))
         seesaw = _Seesaw(table, payoffs, 1 << qubits, random)
         # Left free from the start, the search mostly slides into a classical strategy. So most
         # starts first hold the state maximally entangled, with the answers evenly spread.
-        if restart % 4 < 3:
-            seesaw.climb(deadline, relabel=restart % 4 == 2, move_state=False)
+        # Some games want little entanglement, so the last start in four holds a weaker state.
+        if restart % 4 == 3:
+            seesaw.weaken(_WEAKENINGS[restart // 4 % len(_WEAKENINGS)])
+        seesaw.climb(deadline, relabel=restart % 4 == 2, move_state=False)
         seesaw.climb(deadline, relabel=True, move_state=True)
         ends.append(seesaw)
-        if seesaw.value > goal - CLOSE_ENOUGH or time.monotonic() > deadline:
+        is_near = table.above_floor(seesaw.value) > goal - close_enough(table)
+        if is_near or time.monotonic() > deadline:
             break
     highest = max(end.value for end in ends)
-    best = next(end for end in ends if end.value > highest - _STALLED)
+    best = next(end for end in ends if end.value > highest - _TIE)
     best.polish(deadline)
-    return QuantumStrategy(best.state, tuple(best.bases), tuple(best.labels), best.value)
+    value = float(table.floor + table.spread * Fraction(best.value))
+    return QuantumStrategy(best.state, tuple(best.bases), tuple(best.labels), value)
 
 
 class _Seesaw:
-    def __init__(self, table: WinTable, payoffs: Array, size: int, random: np.random.Generator):
+    def __init__(self, table: PayoffTable, payoffs: Array, size: int, random: np.random.Generator):
         self._table, self._payoffs, self._size = table, payoffs, size
         self.value = -math.inf
         self.state: Array = np.zeros((size,) * len(table.seats), complex)
@@ -95,12 +107,29 @@ class _Seesaw:
         ]
         self._projectors = [self._projectors_of(seat) for seat in table.seats]
 
+    def weaken(self, factor: float) -> None:
+        """Shrink every amplitude of the state but the first."""
+        self.state.flat[1:] *= factor
+        self.state /= np.linalg.norm(self.state)
+
     def climb(self, deadline: float, *, relabel: bool, move_state: bool) -> None:
+        """Along a shallow ridge each sweep gains next to nothing, so the bases keep some of their
+        speed from sweep to sweep, until that overshoots."""
+        streak, earlier = 0, list(self.bases)
         for _ in range(_SWEEPS):
-            before = self.value
+            before, bases = self.value, list(self.bases)
+            if streak > 1:
+                self._push(earlier, (streak - 1) / (streak + 2))
             self._sweep(relabel=relabel, move_state=move_state)
-            if self.value < before + _STALLED or time.monotonic() > deadline:
+            has_gained = self.value > before + _LEAST_GAIN
+            if (not has_gained and streak < 2) or time.monotonic() > deadline:
                 return
+            streak, earlier = streak + 1 if has_gained else 0, bases
+
+    def _push(self, earlier: Sequence[Array], momentum: float) -> None:
+        for seat, was in enumerate(earlier):
+            self.bases[seat] = _nearest_unitary((1 + momentum) * self.bases[seat] - momentum * was)
+            self._projectors[seat] = self._projectors_of(seat)
 
     def polish(self, deadline: float) -> None:
         """The value settles long before the amplitudes do, and round ones read better."""
@@ -152,7 +181,7 @@ class _Seesaw:
         rows_first = [*range(0, 2 * seats, 2), *range(1, 2 * seats, 2)]
         values, vectors = np.linalg.eigh(pairs.transpose(rows_first).reshape(size, size))
         # Among equally good states, stay as near the present one as possible.
-        best = vectors[:, values > values[-1] - _STALLED]
+        best = vectors[:, values > values[-1] - _TIE]
         nearest = best @ (best.conj().T @ self.state.ravel() + 1e-16)
         self.state = (nearest / np.linalg.norm(nearest)).reshape(self.state.shape)
 

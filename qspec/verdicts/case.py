@@ -6,11 +6,12 @@ from typing import Self
 
 from qspec.backends.base import Capabilities, Execution
 from qspec.compiler.plan import Plan, Trial
-from qspec.diagnostics import Diagnostic, Problems, located
+from qspec.diagnostics import Diagnostic, MissingPart, Problems, located
 from qspec.expr.syntax import Claim
 from qspec.expr.values import show
-from qspec.verdicts.claims import BoundClaim, BoundExpressions, names_in
-from qspec.verdicts.figures import figure_result, game_figures, histogram
+from qspec.verdicts.claims import BoundClaim, BoundExpressions
+from qspec.verdicts.figures import figure_result, histogram
+from qspec.verdicts.games import game_figures
 from qspec.verdicts.report import CaseResult, CircuitResult
 from qspec.verdicts.shots import Shots
 from qspec.verdicts.verdicts import judge_claim
@@ -33,27 +34,36 @@ class Rubric:
 
     @classmethod
     def on(cls, plan: Plan, backend: Capabilities) -> Self:
-        """With the claims that apply on such a backend."""
-        return cls(plan, plan.claims(noise=backend.is_noisy), is_exact=backend.is_exact)
+        """With the claims that apply on such a backend, none of which may need a missing part."""
+        rubric = cls(plan, plan.claims(noise=backend.is_noisy), is_exact=backend.is_exact)
+        needy = [bound.claim for bound in rubric.claims if bound.needs_circuits]
+        if needy and (missing := plan.scoring.missing):
+            raise MissingPart(
+                f"{missing.message} to measure",
+                needy[0].span,
+                f"{missing.help}, or remove the claim",
+            )
+        return rubric
 
     def judge(
         self, executions: Sequence[Execution], claim_alpha: float, figure_alpha: float
     ) -> CaseResult:
         plan, rules = self.plan, self.plan.scoring.rules
-        shots = Shots(plan.trials, [ran.counts for ran in executions], plan.draws)
+        shots = Shots(plan.trials, [ran.counts for ran in executions], plan.scoring.sampler)
         bound = (*self.claims, *self.figures.values())
-        is_asked = "classical_value" in names_in(*(side for one in bound for side in one.sides))
+        asked = {name for one in bound for name in one.values_read}
+        figures = [
+            (n, one) for n, one in self.figures.items() if plan.trials or not one.needs_circuits
+        ]
         with located(plan.spec.kind.span):
             return CaseResult(
                 case=plan.case,
                 params={name: show(value) for name, value in plan.params.items()},
                 claims=tuple(judge_claim(claim, shots, claim_alpha) for claim in self.claims),
-                figures=tuple(
-                    figure_result(*one, shots, figure_alpha) for one in self.figures.items()
-                ),
+                figures=tuple(figure_result(*one, shots, figure_alpha) for one in figures),
                 circuits=tuple(map(_circuit_result, plan.trials, executions)),
                 histograms=tuple(histogram(name, shots) for name in plan.scoring.shown),
-                game=game_figures(rules, shots, claim_alpha, is_asked) if rules else None,
+                game=game_figures(plan, rules, shots, claim_alpha, asked) if rules else None,
                 draws=plan.draws,
             )
 

@@ -4,21 +4,27 @@ of those."""
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
 from qspec.circuits.paths import most_queries
 from qspec.compiler.constants import bind_formulas
 from qspec.compiler.plan import Plan
+from qspec.compiler.rules import Rules
 from qspec.diagnostics import Diagnostic, SpecError, suggest
 from qspec.expr import syntax
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.intervals import EVERYTHING, ZERO_TO_ONE, Interval, IntervalEvaluator, Real
 from qspec.expr.numbers import inexact
 from qspec.expr.rows import RowEvaluator
-from qspec.expr.scope import BUILTIN_SCOPE, Derived, Form, Scope, Unavailable
+from qspec.expr.scope import BUILTIN_SCOPE, Deferred, Evaluates, Form, Scope, Unavailable
+from qspec.expr.syntax import free_names
 from qspec.expr.values import Value, real
+from qspec.spec.model import GAME_VALUES
+from qspec.values.claimed import claimed_nonsignalling_value, quantum_value
 from qspec.values.classical import classical_value
+from qspec.values.tabulating import table_of
 from qspec.verdicts.quantities import Exact, Quantity, Ranges
 from qspec.verdicts.shots import Shots
 
@@ -35,6 +41,8 @@ class BoundExpressions:
         self.quantities: dict[Quantity, None] = {}
         self.ranges: dict[Quantity, Ranges] = {}  # only where there will be sampling
         self._is_exact = is_exact and not plan.draws
+        self.values_read: set[str] = set()  # of `GAME_VALUES`
+        self.needs_circuits = False
         self._queries: dict[str, int] = {}
         self.intervals(self._discover)
 
@@ -56,19 +64,14 @@ class BoundExpressions:
         return [evaluator.evaluate_as(convert, side, scope) for side in self.sides]
 
     def _discover(self, quantity: Quantity) -> Interval:
-        trials = self.plan.trials
-        if not trials:
-            raise SpecError(
-                "this game has no strategy to measure", help="add `strategy`, or remove the claim"
-            )
+        self.needs_circuits = True
+        if not (trials := self.plan.trials):
+            return EVERYTHING
         if quantity not in self.quantities:
             self.quantities[quantity] = None
             quantity.on(trials[0], RowEvaluator.empty())
-            if sampler := self.plan.scoring.sampler:
-                anything = sampler.for_any_draw(trials[0])
-                self.ranges[quantity] = quantity.ranges_for_any_draw(anything, len(trials))
-            elif not self._is_exact:
-                self.ranges[quantity] = quantity.ranges(trials)
+            if not self._is_exact:
+                self.ranges[quantity] = quantity.ranges(trials, self.plan.scoring.sampler)
         if self._is_exact:
             return ZERO_TO_ONE if quantity.is_event else EVERYTHING
         return self.ranges[quantity].whole
@@ -86,12 +89,13 @@ class BoundExpressions:
             "queries": Form("queries", self._count_queries),
         }
         if rules:
-            names["classical_value"] = Derived(classical_value, (rules,))
+            names |= {name: _GameValue(name, rules, self.values_read) for name in GAME_VALUES}
         for frame in takewhile(lambda frame: frame is not BUILTIN_SCOPE, plan.constants.frames()):
             for shadowed in names.keys() & frame.names.keys():
                 del names[shadowed]
         names |= {name: _per_shot(name) for name in self._per_shot_names()}
-        self._base = bind_formulas(plan.scoring.for_claims, plan.constants.child(names))
+        formulas = (*plan.scoring.for_claims, *plan.spec.figures)
+        self._base = bind_formulas(formulas, plan.constants.child(names))
         return self._base
 
     def _estimator(self, lookup: Lookup, is_event: bool, call: syntax.Call, scope: Scope) -> Value:
@@ -109,6 +113,14 @@ class BoundExpressions:
         inner = [frame for frame in scope.frames() if frame not in outer]
         names = {name: value for frame in reversed(inner) for name, value in frame.names.items()}
         given = call.keywords[0].value if call.keywords else None
+        figures = {figure.name for figure in self.plan.spec.figures} - names.keys()
+        for used in (name for part in (argument, given) if part for name in free_names(part)):
+            if used.name in figures:
+                raise SpecError(
+                    f"`{used.name}` is a figure of all the shots, so one shot has no value of it",
+                    used.span,
+                    f"move it out of `{call.function.name}(...)`, or define it under `let`",
+                )
         return lookup(Quantity(call.arguments[0], given, is_event, tuple(names.items())))
 
     def _count_queries(self, call: syntax.Call, scope: Scope) -> int:
@@ -117,6 +129,7 @@ class BoundExpressions:
         if name not in oracles:
             remedy = suggest(name, oracles) if oracles else "define one under `oracles`"
             raise SpecError("`queries` takes the name of one oracle", help=remedy)
+        self.needs_circuits = True
         if self.plan.draws:
             raise SpecError(
                 "`queries` cannot be counted over a sample of the questions",
@@ -139,7 +152,7 @@ class BoundClaim(BoundExpressions):
     def warnings(self) -> Iterator[Diagnostic]:
         """Where it holds some of a game's rounds against a bound that is for all of them."""
         rules = self.plan.scoring.rules
-        if not rules or "classical_value" not in names_in(*self.sides):
+        if not rules or "classical_value" not in self.values_read:
             return
         questions = {name for player in rules.game.players for name in player.question.names}
         for given in (quantity.given for quantity in self.quantities if quantity.given):
@@ -156,8 +169,26 @@ class BoundClaim(BoundExpressions):
             )
 
 
+@dataclass(frozen=True, eq=False)
+class _GameValue(Deferred):
+    """Worked out only if it is read. Of the quantum value only an interval is known."""
+
+    name: str
+    rules: Rules
+    read: set[str]
+
+    def value(self, evaluator: Evaluates) -> Value:
+        self.read.add(self.name)
+        table = table_of(self.rules)
+        if self.name != "quantum_value":
+            is_classical = self.name == "classical_value"
+            return (classical_value if is_classical else claimed_nonsignalling_value)(table)
+        bounds = quantum_value(table)
+        return bounds if isinstance(evaluator, IntervalEvaluator) else bounds.low
+
+
 def names_in(*exprs: syntax.Expr) -> set[str]:
-    return {name.name for expr in exprs for name in syntax.free_names(expr)}
+    return {name.name for expr in exprs for name in free_names(expr)}
 
 
 def _per_shot(name: str) -> Unavailable:

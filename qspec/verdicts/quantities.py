@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from qspec.compiler.plan import Trial
+from qspec.compiler.plan import Sampler, Trial
 from qspec.diagnostics import SpecError, located
 from qspec.expr import vector
 from qspec.expr.columns import Array, Column, Varying, lift, truths
@@ -53,8 +53,10 @@ class Quantity:
                 whole = floats.data if isinstance(floats, Column) else np.array(floats)
         return kept, np.broadcast_to(whole.astype(float), rows)
 
-    def ranges(self, trials: Sequence[Trial]) -> Ranges:
+    def ranges(self, trials: Sequence[Trial], sampler: Sampler | None) -> Ranges:
         """What is known before any shot is seen."""
+        if sampler:
+            return self._ranges_for_any_draw(sampler.for_any_draw(trials[0]), len(trials))
         verdicts = [self._given_in(trial) for trial in trials]
         found = [
             (ZERO_TO_ONE, True)
@@ -79,7 +81,7 @@ class Quantity:
             ),
         )
 
-    def ranges_for_any_draw(self, anything: Trial, draws: int) -> Ranges:
+    def _ranges_for_any_draw(self, anything: Trial, draws: int) -> Ranges:
         """Where questions are sampled, what is known beforehand must hold for every other draw."""
         bounds = ZERO_TO_ONE if self.is_event else (self._range_in(anything) or [Interval(0, 0)])[0]
         low, high = (np.full(draws, float(end)) for end in (bounds.low, bounds.high))

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from fractions import Fraction
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from qspec.backends.base import Footprint, Provenance
 from qspec.backends.counts import Counts
-from qspec.diagnostics import Diagnostic, Source, Span, plural
+from qspec.diagnostics import Diagnostic, LimitError, Source, Span, plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import Value
-from qspec.formatting import figure, figures, upper_bound
+from qspec.formatting import ceiled, figure, figures, floored, percents, share, upper_bound
 from qspec.noise import Noise
+from qspec.values.claimed import QUANTUM_TOLERANCE, quantum_value
+from qspec.values.table import PayoffTable
 
 FORMAT = 1
 LOOPHOLES = (
@@ -54,6 +56,12 @@ class FigureResult:
     interval: Bounds | None = None  # if it was sampled
     standard_error: float | None = None
 
+    def spelt(self) -> tuple[str, str, str]:
+        """The value, its standard error and its interval."""
+        value, low, high = figures(self.value, *(self.interval or (None, None)))
+        error = "" if self.standard_error is None else f"{self.standard_error:.2g}"
+        return value, error, f"{low} to {high}" if low else "exact" if value else "no value"
+
 
 @dataclass(frozen=True)
 class CircuitResult:
@@ -70,8 +78,32 @@ class CircuitResult:
 @dataclass(frozen=True)
 class WinRate:
     label: str
-    rate: float
+    rate: float  # in a scored game, the mean score
     interval: Bounds | None
+    standard_error: float | None = None
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A player's answer whose frequency depends on another's question, beyond chance."""
+
+    player: str
+    question: str
+    answer: str
+    other: str
+    other_question: str
+    share: float
+    share_otherwise: float
+    p_value: float  # bounds the chance of any sign as strong, were there no signalling
+
+    def __str__(self) -> str:
+        inside, outside = percents(self.share, self.share_otherwise)
+        return (
+            f"Signalling: asked {self.question}, {self.player} answers {self.answer} in {inside} "
+            f"of the rounds where {self.other} has {self.other_question}, and in {outside} of the "
+            f"others (p < {upper_bound(self.p_value)}). On a chip that is crosstalk or drift, and "
+            "the classical bound assumes neither."
+        )
 
 
 @dataclass(frozen=True)
@@ -83,12 +115,33 @@ class Loss:
 
 @dataclass(frozen=True)
 class GameFigures:
-    classical_value: Fraction | None
+    classical_value: Real | None
     overall: WinRate | None = None
     questions: tuple[WinRate, ...] = ()
     losses: tuple[Loss, ...] = ()  # the commonest first
     # The most chance that any classical strategy has of winning as often, as a power of ten.
     log10_classical_chance: float | None = None
+    is_scored: bool = False
+    signalling: tuple[Signal, ...] | None = None  # `None` if the shots were not tested for it
+    _table: PayoffTable | None = field(default=None, repr=False)
+
+    @property
+    def quantum_value(self) -> Bounds | None:
+        """Worked out on first use, since a test or a sweep never looks at it."""
+        with suppress(LimitError):
+            if self._table:
+                bounds = quantum_value(self._table)
+                return float(bounds.low), float(bounds.high)
+        return None
+
+    @property
+    def spelt_quantum_value(self) -> tuple[str, str] | None:
+        """Its lower bound, and what else is known of it."""
+        if not (bounds := self.quantum_value):
+            return None
+        is_tight = bounds[1] - bounds[0] <= QUANTUM_TOLERANCE
+        remark = f"to within {QUANTUM_TOLERANCE:g}" if is_tight else f"at most {ceiled(bounds[1])}"
+        return share(bounds[0]) if is_tight else floored(bounds[0]), remark
 
     @property
     def marks(self) -> tuple[Real | None, ...]:
@@ -104,12 +157,15 @@ class GameFigures:
         """How unlikely the shots are for a classical strategy, as a sentence."""
         if (exponent := self.log10_classical_chance) is None:
             return None
-        if exponent > -1:
-            return "A classical strategy could well have won this often."
+        if exponent > -1:  # for scores the bound is too loose to conclude anything from that
+            return (
+                None if self.is_scored else "A classical strategy could well have won this often."
+            )
         power = math.floor(exponent)
         leading = math.ceil(10 ** (exponent - power))  # rounded up, so that it stays a bound
         bound = f"1e{power + 1}" if leading == 10 else f"{leading}e{power}"
-        return f"Any classical strategy wins this often with probability at most {bound}."
+        feat = "scores this much" if self.is_scored else "wins this often"
+        return f"Any classical strategy {feat} with probability at most {bound}."
 
 
 @dataclass(frozen=True)
@@ -179,12 +235,20 @@ class Report:
         return tuple({job: None for source in sources for job in source.jobs})
 
     @property
+    def rests_on_chance(self) -> bool:
+        """Whether any claim does. Even on `exact`, a game's questions may have been drawn."""
+        is_sampled = any(case.draws or (self.shots and case.circuits) for case in self.cases)
+        return is_sampled and any(claim.interval for claim in self.claims)
+
+    @property
     def setting(self) -> list[str]:
         """Where and how the shots were taken, as lines for the head of a view."""
         # A seed chooses the questions that are drawn, and a simulator's shots.
         is_seeded = (self.shots and not self._record) or any(case.draws for case in self.cases)
         noise = "" if self.noise is None else f" with noise {self.noise}"
         shots = f" x {plural(self.shots, 'shot')}" if self.shots else ""
+        if not self.circuits:
+            return ["from the rules alone"]
         seed = f", seed {self.seed}" if is_seeded else ""
         lines = [f"{self.backend}{noise}, {plural(len(self.circuits), 'circuit')}{shots}{seed}"]
         if self.jobs:
@@ -278,13 +342,23 @@ def _case_json(case: CaseResult) -> dict[str, Any]:
         "params": dict(case.params),
         "verdict": case.verdict,
         "draws": case.draws,
+        "figures": list(map(_figure_json, case.figures)),
         "histograms": list(map(asdict, case.histograms)),
         "game": case.game and _game_json(case.game),
     }
 
 
+def _figure_json(found: FigureResult) -> dict[str, Any]:
+    ends = found.interval or (found.value, found.value)
+    interval = None if found.value is None else list(map(_number, ends))
+    return asdict(found) | {"value": _number(found.value), "interval": interval}
+
+
 def _game_json(game: GameFigures) -> dict[str, Any]:
-    return asdict(game) | {
+    fields = asdict(replace(game, _table=None))
+    del fields["_table"]
+    return fields | {
+        "quantum_value": game.quantum_value,
         "classical_value": None if game.classical_value is None else str(game.classical_value),
         "caveat": game.significance and LOOPHOLES,
     }

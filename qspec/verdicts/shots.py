@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from qspec.backends.counts import Counts
-from qspec.compiler.plan import Trial
+from qspec.compiler.plan import Sampler, Trial
 from qspec.expr.columns import Array
 from qspec.expr.rows import RowEvaluator
 
@@ -16,7 +16,11 @@ from qspec.expr.rows import RowEvaluator
 class Shots:
     trials: Sequence[Trial]
     counts: Sequence[Counts]
-    draws: int | None = None  # if the questions were sampled
+    sampler: Sampler | None = None  # if the questions were sampled
+
+    @property
+    def draws(self) -> int | None:
+        return len(self.trials) if self.sampler else None
 
     @cached_property
     def effective_count(self) -> float | None:

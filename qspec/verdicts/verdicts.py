@@ -10,7 +10,8 @@ from functools import partial
 from qspec.diagnostics import SpecError
 from qspec.expr.intervals import ZERO_TO_ONE, Interval, Real
 from qspec.expr.operators import ORDERINGS
-from qspec.formatting import upper_bound
+from qspec.formatting import ceiled, floored, upper_bound
+from qspec.values.claimed import QUANTUM_TOLERANCE
 from qspec.verdicts.claims import BoundClaim
 from qspec.verdicts.measuring import Measured, difference
 from qspec.verdicts.quantities import Quantity
@@ -70,6 +71,10 @@ def _judge_exactly(
         left, right = bound.values(lambda quantity: found[quantity].value)
     except SpecError as error:
         return result("fail", f"it has no value: {error.diagnostics[0].message}")
+    if "quantum_value" in bound.values_read:
+        sides = bound.intervals(lambda quantity: found[quantity].interval)
+        shown = float(floored(sides[0].low)), float(ceiled(sides[0].high))
+        return result(*_over_interval(bound, difference(sides)), float(left), right, shown)
     relation, gap = bound.claim.relation, Fraction(left) - Fraction(right)
     size: Real = Fraction(max(abs(left), abs(right)))
     if not found and not isinstance(left, float) and not isinstance(right, float):
@@ -90,6 +95,22 @@ def _judge_exactly(
     return result("pass" if holds else "fail", value=float(left) if found else left, expected=right)
 
 
+def _over_interval(bound: BoundClaim, gap: Interval) -> tuple[Verdict, str]:
+    """For a claim on the quantum value, which is only known to lie between two bounds."""
+    relation = bound.claim.relation
+    if relation not in ORDERINGS:
+        margin = QUANTUM_TOLERANCE if bound.margin is None else bound.margin
+        relation, gap = "<=" if relation == "==" else ">", abs(gap) - Interval.of(margin)
+    verdict = _ordering_verdict(relation, gap)
+    note = "the quantum bounds are too far apart to settle it: `qspec analyze` can try harder"
+    return verdict, note if verdict == "inconclusive" else ""
+
+
+def _ordering_verdict(relation: str, gap: Interval) -> Verdict:
+    ends = {ORDERINGS[relation](end, 0) for end in (gap.low, gap.high)}
+    return "inconclusive" if len(ends) > 1 else "pass" if ends.pop() else "fail"
+
+
 def _sampled_verdict(
     bound: BoundClaim, measured: Measured, estimate: Real, sides: Sequence[Interval]
 ) -> Verdict:
@@ -99,8 +120,7 @@ def _sampled_verdict(
     if bound.margin is not None:
         relation, gap = "<=", abs(gap) - Interval.of(bound.margin)
     if relation in ORDERINGS:
-        ends = {ORDERINGS[relation](end, 0) for end in (gap.low, gap.high)}
-        return "inconclusive" if len(ends) > 1 else "pass" if ends.pop() else "fail"
+        return _ordering_verdict(relation, gap)
     if 0 not in gap:
         return "fail" if relation == "==" else "pass"
     if relation == "!=":

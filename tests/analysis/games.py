@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 import qspec
-from qspec.values.table import table_of
+from qspec.values.tabulating import table_of
 
 
 def random_game(seed, questions, answers, *, density=0.5, most_weight=None):

@@ -1,5 +1,4 @@
 import math
-import sys
 from fractions import Fraction
 
 import numpy as np
@@ -100,13 +99,3 @@ def test_the_values_are_in_order(shape, seed):
 def test_games_where_answers_do_not_matter(win):
     found = analyze(qspec.loads(two_players(win)), seed=1, level="2")
     assert found.classical.lower == found.lower == found.upper == found.nonsignalling
-
-
-def test_without_the_solver_the_message_says_how_to_install_it(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "scs", None)
-    refused = cli("analyze", "chsh", "--level", "1")
-    assert refused.code == 4
-    assert 'pip install ".[bounds]"' in refused.err
-    rest = cli("analyze", "chsh", "--json", "--seed", 1, "--restarts", 1).json
-    assert (rest["quantum"]["upper"], rest["quantum"]["upper_method"]) == (1, "no-signalling")
-    assert [".[bounds]" in note["help"] for note in rest["notes"]] == [True]

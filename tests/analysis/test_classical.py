@@ -59,16 +59,16 @@ def test_every_method_agrees_with_brute_force(shape, seed, monkeypatch):
 
     reduced = table(spec_text(*game))
     found, ceiling = best_by_maxsat(reduced, math.inf)
-    assert reduced.score(found) == ceiling == truth * reduced.total
+    assert reduced.points(found) == ceiling == truth * reduced.total
     monkeypatch.setattr(enumeration, "_BYTES_AT_ONCE", 20)
-    assert reduced.score(best_by_enumeration(reduced)) == ceiling
+    assert reduced.points(best_by_enumeration(reduced)) == ceiling
     monkeypatch.setattr(enumeration, "_WORK_OF_A_PART", 10)
     assert ceiling <= bound_by_parts(reduced, math.inf) <= reduced.total
 
 
 def test_maxsat_agrees_with_enumeration_past_brute_force():
     game = table(spec_text(*random_game(1, (9, 9), (3, 3), density=0.7, most_weight=3)))
-    assert best_by_maxsat(game, math.inf)[1] == game.score(best_by_enumeration(game)) < game.total
+    assert best_by_maxsat(game, math.inf)[1] == game.points(best_by_enumeration(game)) < game.total
 
 
 def test_weights_too_large_for_machine_integers_stay_exact():
@@ -101,7 +101,7 @@ def test_an_interrupted_maxsat_solver_still_gives_a_true_bound(seconds):
     game = table(colouring)
     found, ceiling = best_by_maxsat(game, time.monotonic() + seconds)
     assert found is None
-    assert ceiling >= game.score((np.arange(12) % 11,) * 2) == 142
+    assert ceiling >= game.points((np.arange(12) % 11,) * 2) == 142
 
 
 def test_a_claim_never_takes_a_bound_for_the_value(monkeypatch):

@@ -92,7 +92,7 @@ def test_bad_games(text, message, cli, game):
         ("mermin_ghz --set n=5 --qubits 2", "at most 9 qubits in all, not 10"),
         ("mermin_ghz --case 1", "stands for 4 cases"),
         ("g14_colouring --level 1+AB", "1,849 rows, over the limit of 1,000"),
-        ("chsh --level 3", "there is no NPA level `3`"),
+        ("chsh --level 0", "there is no NPA level `0`"),
         ("chsh --qubits 0", "ask for 1 to 4"),
         ("chsh --restarts 0", "0 restarts"),
         ("chsh --time-limit nan", "the time limit cannot be"),

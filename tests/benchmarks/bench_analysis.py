@@ -24,6 +24,9 @@ def figures():
             "magic_square", "1+ab", "--only", "upper", "--level", "1+AB", folder=folder
         )
         yield Figure("magic square's 1+AB bound, seconds", cost.seconds, at_most=4, detail=detail)
+    (cost,) = side_by_side(qspec("analyze", "i3322", "--level", 3), repeats=3)
+    yield Figure("I3322 at level 3, seconds", cost.seconds, at_most=10)
+    yield Figure("I3322 at level 3, MB", cost.megabytes, at_most=500)
 
 
 def both(spec, value, *options, folder):
@@ -38,9 +41,9 @@ def toqito(python, value, spec, folder):
     game, path = table(str(spec)), Path(folder, "game.npz")
     (questions, answers), (other_questions, other_answers) = game.shapes
     probabilities = np.zeros((questions, other_questions))
-    probabilities[*game.asked.T] = game.probabilities
+    probabilities[*game.asked.T] = game.weights / game.total
     wins = np.zeros((questions, other_questions, answers, other_answers))
-    wins[*game.asked.T] = game.wins
+    wins[*game.asked.T] = game.payoffs
     np.savez(path, probabilities=probabilities, wins=wins.transpose(2, 3, 0, 1))
     _, *arguments = baseline("game_values_toqito.py", value, path)
     try:

@@ -21,7 +21,7 @@ def command(
         Option(metavar="VALUE", help="classical, lower, upper or nonsignalling. Repeatable."),
     ] = None,
     level: Annotated[
-        str | None, Option("--level", metavar="LEVEL", help="The NPA level: 1, 1+AB or 2.")
+        str | None, Option("--level", metavar="LEVEL", help="The NPA level: 1, 1+AB, 2, 3, ...")
     ] = None,
     qubits: Annotated[
         int | None, Option(metavar="N", help="Qubits for each player, in the search.")
