@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         compile,
         draw,
         export,
+        judge,
         load,
         loads,
         resume,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from qspec.spec.model import Spec
     from qspec.sweeps.result import Sweep
     from qspec.validation.report import Validation
+    from qspec.verdicts.ranking import Ranking
     from qspec.verdicts.report import Report
 
 __version__ = "0.1.0"
@@ -40,6 +42,7 @@ __all__ = [
     "Drawing",
     "Plan",
     "QspecError",
+    "Ranking",
     "Report",
     "Spec",
     "SpecError",
@@ -51,6 +54,7 @@ __all__ = [
     "compile",
     "draw",
     "export",
+    "judge",
     "load",
     "loads",
     "resume",

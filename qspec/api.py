@@ -6,7 +6,7 @@ A function imports its own part of qspec when it is called, so that a short run 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -22,6 +22,7 @@ from qspec.seeds import or_fresh
 from qspec.spec.model import Spec
 from qspec.values.bounds import RESTARTS, Search
 from qspec.values.classical import SECONDS
+from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import Report
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from qspec.backends.ibm.records import Record
     from qspec.comparison.differences import Comparison
     from qspec.exporting.drawing import Drawing
+    from qspec.observed.judging import Data
     from qspec.sweeps.result import Sweep
     from qspec.validation.report import Validation
 
@@ -96,20 +98,26 @@ def validate(
     spec: AnySpec,
     inputs: Iterable[str],
     *,
+    pad: bool = False,
+    extract: bool = False,
     params: Params | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Validation:
     """Judge inputs with a validator. `alpha` bounds the chance that any verdict is wrong.
 
-    `shots` is for each circuit, and by default is planned from `false_accept` and `alpha`.
+    `shots` is for each circuit, and by default is planned from `false_accept` and `alpha`. `pad`
+    restores lost leading zeros, and `extract` judges each code in an input that holds more.
     """
     from qspec.validation.entries import Entry
     from qspec.validation.job import ValidationJob
+    from qspec.validation.schemes import Repairs
 
     is_one = isinstance(inputs, str) or not isinstance(inputs, Iterable)
     entries = list(map(Entry.of, [inputs] if is_one else inputs))
-    job = ValidationJob.prepare(load(spec), entries, params, RunOptions(**options), progress)
+    job = ValidationJob.prepare(
+        load(spec), entries, params, RunOptions(**options), progress, Repairs(pad, extract)
+    )
     return job.execute(progress)
 
 
@@ -136,6 +144,33 @@ def sweep(
         load(spec), vary, points, figures, params, case, RunOptions(**options)
     )
     return run_sweep(wanted, Path(save) if save else None, jobs, scheduler, progress or unheard)
+
+
+def judge(
+    spec: AnySpec,
+    data: Data,
+    *,
+    columns: Mapping[str, str] | None = None,
+    by: str | None = None,
+    sheet: str | None = None,
+    manifest: str | Path | None = None,
+    params: Params | None = None,
+    case: str | None = None,
+    alpha: float = DEFAULT_ALPHA,
+    noiseless: bool = False,
+) -> Report | Ranking:
+    """Judge shots that were measured elsewhere. `by` names a column, and gives a ranking.
+
+    `data` is a table's path, or its rows as mappings. With a `manifest` it is the counts of each
+    exported program, as a mapping or the path of its JSON.
+    """
+    from qspec.observed.judging import DataLayout, judge_data
+
+    plan, layout = (
+        compile(spec, params=params, case=case),
+        DataLayout(columns or {}, by, sheet, manifest),
+    )
+    return judge_data(plan, data, layout, RunOptions(alpha=alpha), is_noisy=not noiseless)
 
 
 def compare(
@@ -215,11 +250,11 @@ def draw(
     return Drawing.of(spec, [circuits] if isinstance(circuits, str) else circuits)
 
 
-def _as_html(report: Report) -> str:
+def _as_html(report: Report | Ranking) -> str:
     from qspec.present.pages import report_fragment
 
     return report_fragment(report)
 
 
 # Notebooks look for this method. A report cannot define it, as it knows nothing of pages.
-Report._repr_html_ = _as_html  # type: ignore[attr-defined]
+Report._repr_html_ = Ranking._repr_html_ = _as_html  # type: ignore[attr-defined]

@@ -110,6 +110,11 @@ class QspecError(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    def prefixed(self, words: str) -> Self:
+        """This error, with some words before each message."""
+        self.diagnostics = tuple(replace(d, message=words + d.message) for d in self.diagnostics)
+        return self
+
     def locate(self, span: Span | None) -> None:
         """Give a place to the diagnostics that lack one."""
         self.diagnostics = tuple(d if d.span else replace(d, span=span) for d in self.diagnostics)
@@ -131,6 +136,10 @@ class LimitError(SpecError):
 
 class MissingPart(SpecError):
     """A spec is sound, but is only rules: it lacks the strategy or the circuit that is needed."""
+
+
+class NotObserved(Exception):
+    """A claim needs something that outside data cannot show. That makes it inconclusive."""
 
 
 class BackendError(QspecError):

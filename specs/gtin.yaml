@@ -9,6 +9,8 @@ params:
   code: {type: text, default: 036000291452, ignore: " -"}
 
 input: code
+lengths: [8, 12, 13, 14]
+labels: [GTIN, GTIN-8, GTIN-12, GTIN-13, GTIN-14, EAN, EAN-8, EAN-13, UPC, UPC-A]
 reference: 036000291452
 
 let:

@@ -3,13 +3,15 @@ kind: validator
 title: IBAN check digits of a bank account
 description: >
   With its first four characters moved to the end, and each letter written as 10 to 35, an IBAN is
-  a number that leaves 1 when divided by 97. This checks that and the general form, but not each
-  country's length or its own check digits.
+  a number that leaves 1 when divided by 97. This checks that and the general form, in which the
+  check digits run from 02 to 98, but not each country's length or its own check digits.
 
 params:
   code: {type: text, default: GB82 WEST 1234 5698 7654 32, ignore: " -."}
 
 input: code
+lengths: range(15, 35)
+labels: IBAN
 reference: GB82 WEST 1234 5698 7654 32
 
 let:
@@ -22,6 +24,7 @@ let:
     15 <= len(code) <= 34
     and all(is_letter(c) for c in code[:2])
     and all(is_digit(c) for c in code[2:4])
+    and not code[2:4] in ["00", "01", "99"]
     and all(is_digit(c) or is_letter(c) for c in code[4:])
   moved: code[4:] + code[:4]
   widths: list(1 if is_digit(c) else 2 for c in moved)

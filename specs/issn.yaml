@@ -9,6 +9,8 @@ params:
   code: {type: text, default: 0031-9007, ignore: " -"}
 
 input: code
+lengths: 8
+labels: [ISSN, eISSN, e-ISSN, pISSN, p-ISSN, ISSN-L]
 reference: 0031-9007
 
 let:

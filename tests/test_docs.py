@@ -1,6 +1,7 @@
 """Runs the snippets of each page in order, in a scratch folder.
 
 - A `yaml` block with a `qspec:` key must be free of errors. A first line `# NAME.yaml` saves it.
+- A block whose first line is a comment that names a table or a circuit file is saved as that.
 - A `python` block must run.
 - In a `console` block, each `$ qspec` line must exit 0, or as its `# exits N` says, and print the
   lines shown under it.
@@ -62,6 +63,9 @@ def test_snippets_and_links(page, cli, tmp_path, monkeypatch):
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         if language == "yaml":
             check_yaml(block)
+        elif named := re.match(r"(?:#|//) ([\w/.-]+\.(?:csv|qasm|stim))\n", block):
+            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(named[1]).write_text(block[named.end() :], encoding="utf-8")
         elif language == "console":
             check_console(block, cli)
         elif language == "python":

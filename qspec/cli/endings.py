@@ -10,9 +10,11 @@ from qspec.diagnostics import Diagnostic
 from qspec.files import write_file
 from qspec.present.console import print_diagnostics, print_result
 from qspec.present.devices import print_dry_run, print_pending
+from qspec.present.rankings import print_ranking
 from qspec.present.reports import print_report
 from qspec.runs.dry_run import DryRun
 from qspec.runs.job import Job, Result
+from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import Report
 
 if TYPE_CHECKING:
@@ -44,7 +46,9 @@ def end_dry_run(dry_run: DryRun, *, as_json: bool) -> NoReturn:
     raise typer.Exit
 
 
-def conclude(report: Report, *, as_json: bool, save: Path | None, html: Path | None) -> NoReturn:
+def conclude(
+    report: Report | Ranking, *, as_json: bool, save: Path | None, html: Path | None
+) -> NoReturn:
     """Keep the report if asked, print it even if that fails, and exit with its verdict."""
     try:
         if save:
@@ -56,7 +60,8 @@ def conclude(report: Report, *, as_json: bool, save: Path | None, html: Path | N
 
             write_file(html, report_page(report).encode())
     finally:
-        print_result(report, print_report, as_json=as_json)
+        view = print_ranking if isinstance(report, Ranking) else print_report
+        print_result(report, view, as_json=as_json)
     raise typer.Exit(Exit.of(report.verdict))
 
 

@@ -68,6 +68,7 @@ class Scoring:
     sampler: Sampler | None = None  # if the trials are only a sample
     own_claims: Expectations = field(default_factory=Expectations)  # stand in if the spec has none
     missing: Diagnostic | None = None  # why there are no trials: the spec is only rules
+    is_observed: bool = False  # whether the trials stand for rounds that were played elsewhere
 
 
 @dataclass(frozen=True, repr=False)

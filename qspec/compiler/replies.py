@@ -9,7 +9,7 @@ import numpy as np
 
 from qspec.compiler.rules import Seat
 from qspec.diagnostics import Problems, SpecError, listing
-from qspec.expr.columns import Array, BitColumns, Column, Varying, lift, stack
+from qspec.expr.columns import Array, Column, lift, stack
 from qspec.expr.operators import equal
 from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
 from qspec.expr.scope import Deferred, Derived, Evaluates, Formula
@@ -35,22 +35,23 @@ def as_answer(seat: Seat, question: int, reply: Formula, problems: Problems) -> 
     with problems.collecting(), suppress(TooManyBits):
         bits, table = tabulate(places, most_bits=_MOST_BITS_TRIED)
         if 0 < len(bits) <= _MOST_BITS_TABULATED:
-            return _Tabulated(bits, stack([answers[place] for place in table]), answer)
+            return Tabulated(bits, [answers[place] for place in table])
     return answer
 
 
-class _Tabulated(Deferred):
-    """Looking an answer up is far quicker than working it out, which tells with many players."""
+class Tabulated(Deferred):
+    """An answer for each value of some bits, where the last stands for any further values.
 
-    def __init__(self, bits: Sequence[int], table: Varying, worked_out: Deferred) -> None:
-        self._bits, self._table, self._worked_out = bits, table, worked_out
+    Looking an answer up is far quicker than working it out, which tells with many players.
+    """
+
+    def __init__(self, bits: Sequence[int], answers: Sequence[Value]) -> None:
+        self._bits, self._table = bits, stack(answers)
         self._powers = 1 << np.arange(len(bits))[::-1]
 
     def value(self, evaluator: Evaluates) -> Value:
-        read = evaluator.read(self._bits)
-        if isinstance(read, BitColumns):
-            return self._table.take(read.data @ self._powers)
-        return evaluator.resolve(self._worked_out)
+        places = evaluator.read(self._bits).data @ self._powers
+        return self._table.take(np.minimum(places, self._table.rows - 1))
 
 
 def _place(

@@ -1,6 +1,8 @@
 """Writes a plan's circuits in another tool's format, with a manifest that says how to read them."""
 
+import hashlib
 import io
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,6 +20,7 @@ from qspec.expr.values import show
 from qspec.files import write_file
 from qspec.ir import Circuit, Parity
 from qspec.outputs import guard_outputs
+from qspec.spec.model import Spec
 from qspec.stored import Format
 
 MANIFEST = "manifest.json"
@@ -35,6 +38,7 @@ class _Program:
     conditions: list[dict[str, Any]] = field(default_factory=list)
 
     warnings: list[Diagnostic] = field(default_factory=list)
+    outputs: int | None = None  # how many there are, if not one for each bit
 
 
 def export(
@@ -68,12 +72,14 @@ def export(
                     "weight": float(trial.weight),
                     "qubits": {r.name: r.indices for r in circuit.qubit_registers},
                     "bits": _bit_map(circuit, program.records),
+                    "outputs": circuit.bit_count if program.outputs is None else program.outputs,
                     "conditions": program.conditions,
                 }
             )
     manifest = {
         "target": target,
         "title": plan.spec.title,
+        "spec": spec_digest(plan.spec),
         "case": plan.case,
         "draws": plan.draws,
         "params": {name: show(value) for name, value in plan.params.items()},
@@ -93,6 +99,11 @@ def export(
         with suppress(OSError):
             (folder / stale).unlink()
     return written, list(warnings)
+
+
+def spec_digest(spec: Spec) -> str:
+    lines = [source.text.splitlines() for source in spec.sources]
+    return hashlib.sha256(json.dumps(lines).encode()).hexdigest()[:16]
 
 
 def _earlier_export(folder: Path) -> set[str]:
@@ -124,7 +135,13 @@ def _bit_map(circuit: Circuit, records: dict[int, int] | None) -> dict[str, Any]
 def _stim(circuit: Circuit, title: str) -> Iterator[_Program]:
     for leaf in branches(as_cliffords(circuit.ops)).leaves():
         conditions = [_condition(branch) for branch in leaf.path[1:]]
-        yield _Program(".stim", f"{leaf.whole_circuit()}\n".encode(), leaf.records, conditions)
+        yield _Program(
+            ".stim",
+            f"{leaf.whole_circuit()}\n".encode(),
+            leaf.records,
+            conditions,
+            outputs=leaf.measurements,
+        )
 
 
 def _condition(branch: Branch) -> dict[str, Any]:

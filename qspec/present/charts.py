@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from qspec.expr.intervals import Real
+from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import WORST_FIRST, CaseResult, ClaimResult, GameFigures, Report, WinRate
 
 MOST_QUESTIONS = 36
@@ -35,19 +36,29 @@ def number_line(claim: ClaimResult) -> NumberLine | None:
     marks = (*claim.interval, claim.value, claim.expected)
     if not all(abs(mark) < _LARGEST_PLOTTED for mark in marks):
         return None
-    places = list(map(float, marks))
-    start, length = min(places), max(places) - min(places)
-    if not length:
-        return None
-    return NumberLine(*(_MARGIN + (1 - 2 * _MARGIN) * (x - start) / length for x in places))
+    return NumberLine(*map(_line_through(marks, _MARGIN), marks)) if len(set(marks)) > 1 else None
 
 
 def score_line(game: GameFigures) -> Callable[[Real], float]:
     """Places a mean score along a bar that has room for every mark of the game's chart."""
     marks = [end for rate in game.questions for end in rate.interval or (rate.rate,)]
-    marks += [0, float(game.classical_value or 0)]
-    start, length = min(marks), max(marks) - min(marks) or 1
-    return lambda score: (float(score) - start) / length
+    return _line_through([*marks, 0, float(game.classical_value or 0)], margin=0)
+
+
+def ranking_line(ranking: Ranking) -> Callable[[Real], float]:
+    figures = [standing.figure for standing in ranking.standings]
+    marks = [mark for figure in figures for mark in (figure.value, *(figure.interval or ()))]
+    game = ranking.first.cases[0].game
+    return _line_through([*marks, game and game.classical_value], margin=_MARGIN / 2)
+
+
+def _line_through(marks: Sequence[Real | None], margin: float) -> Callable[[Real], float]:
+    """From a value to its share of a line's length, on a line that has room for the marks."""
+    places = [float(mark) for mark in marks if mark is not None and abs(mark) < _LARGEST_PLOTTED]
+    start, end = min(places, default=0), max(places, default=0)
+    return lambda x: (
+        margin + (1 - 2 * margin) * (min(max(x, start), end) - start) / (end - start or 1)
+    )
 
 
 def questions_shown(rates: Sequence[WinRate]) -> Sequence[WinRate]:

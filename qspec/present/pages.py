@@ -10,7 +10,8 @@ from markupsafe import Markup, escape
 from qspec import formatting
 from qspec.diagnostics import plural
 from qspec.present import charts
-from qspec.verdicts.report import LOOPHOLES, Report
+from qspec.verdicts.ranking import Ranking
+from qspec.verdicts.report import Report
 
 
 def report_view(report: Report) -> str:
@@ -18,12 +19,12 @@ def report_view(report: Report) -> str:
     return _render("report.html", report)
 
 
-def report_fragment(report: Report) -> str:
+def report_fragment(report: Report | Ranking) -> str:
     """The view with its styles, which leave the surrounding page alone."""
     return _render("fragment.html", report)
 
 
-def report_page(report: Report) -> str:
+def report_page(report: Report | Ranking) -> str:
     """A whole page that needs no other file and runs no script."""
     return _render("page.html", report)
 
@@ -34,13 +35,15 @@ def stylesheet() -> str:
     return "\n".join((styles / name).read_text("utf-8") for name in ("theme.css", "report.css"))
 
 
-def _render(template: str, report: Report) -> str:
-    return _templates().get_template(template).render(report=report, stylesheet=stylesheet())
+def _render(template: str, result: Report | Ranking) -> str:
+    ranking, report = (result, result.first) if isinstance(result, Ranking) else (None, result)
+    page = _templates().get_template(template)
+    return page.render(report=report, ranking=ranking, stylesheet=stylesheet())
 
 
 def _prose(text: str) -> Markup:
     """A message, with what it has in backticks set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -52,9 +55,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(
-        charts=charts, loopholes=LOOPHOLES, percents=formatting.percents, shares=formatting.shares
-    )
+    templates.globals.update(charts=charts, percents=formatting.percents)
     templates.filters["prose"] = _prose
     templates.filters.update(
         figure=formatting.figure, percent=formatting.percent, along=charts.along, plural=plural

@@ -7,11 +7,10 @@ from rich.text import Text
 
 from qspec.diagnostics import plural
 from qspec.expr.values import show
-from qspec.formatting import figure, share, shares, shortened
+from qspec.formatting import figure, share, shortened
 from qspec.present.charts import questions_shown
 from qspec.present.console import STYLES, console, plain, table
 from qspec.verdicts.report import (
-    LOOPHOLES,
     CaseResult,
     ClaimResult,
     GameFigures,
@@ -28,7 +27,7 @@ def print_report(report: Report) -> None:
     out.print(plain(report.title, "bold"))
     out.print(plain("\n".join(report.setting), "dim"))
     for case in report.cases:
-        for block in _case(case, bar):
+        for block in _case(report, case, bar):
             out.print()
             out.print(block)
     out.print()
@@ -37,7 +36,7 @@ def print_report(report: Report) -> None:
     out.print(_conclusion(report))
 
 
-def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
+def _case(report: Report, case: CaseResult, bar: str) -> Iterator[RenderableType]:
     params = ", ".join(f"{name}={value[:60]}" for name, value in case.params.items())
     if case.case or params:
         yield Text("  ").join(
@@ -48,7 +47,7 @@ def _case(case: CaseResult, bar: str) -> Iterator[RenderableType]:
             f"{case.draws:,} questions drawn at random; the intervals count draws, not shots"
         )
     if case.game:
-        yield from _game(case.game, bar, show_losses=case.verdict == "fail")
+        yield from _game(report, case.game, bar, show_losses=case.verdict == "fail")
     if case.figures:
         named = table("figure", ">value", ">standard error", "interval")
         for found in case.figures:
@@ -74,34 +73,43 @@ def _remark(claim: ClaimResult) -> str:
     return "; ".join(part for part in (right_side, claim.note, f"line {claim.span.line}") if part)
 
 
-def _game(game: GameFigures, bar: str, *, show_losses: bool) -> Iterator[RenderableType]:
+def _game(
+    report: Report, game: GameFigures, bar: str, *, show_losses: bool
+) -> Iterator[RenderableType]:
     if game.questions:
         rates = table("questions", ">mean score" if game.is_scored else ">win rate", "")
         for rate in (shown := questions_shown(game.questions)):
             length = 0 if game.is_scored else rate.rate
-            rates.add_row(plain(rate.label), share(rate.rate), _bar(length, bar))
+            rates.add_row(plain(rate.label), *game.spelt(rate.rate), _bar(length, bar))
         if hidden := len(game.questions) - len(shown):
             rates.add_row(Text(f"and {hidden:,} more that did no worse", "dim"))
         yield rates
     summary = table("", ">", "")
-    won, low, high, classical = shares(*game.marks)
+    summary.show_header = False
+    won, low, high, classical = game.spelt(*game.marks)
     if game.overall:
         error = game.overall.standard_error
         spread = f", standard error {error:.2g}" if error and game.is_scored else ""
-        summary.add_row("this strategy", won, f"{low} to {high}{spread}" if low else "exact")
+        summary.add_row(
+            "the data" if report.data else "this strategy",
+            won,
+            f"{low} to {high}{spread}" if low else "exact",
+        )
     if game.classical_value is None:
         summary.add_row(
             "best classical", "", "not worked out: claim `classical_value` to ask for it"
         )
     else:
-        summary.add_row("best classical", classical, show(game.classical_value))
+        exactly = show(game.classical_value)
+        summary.add_row("best classical", classical, exactly if exactly != classical else "")
     if quantum := game.spelt_quantum_value:
         summary.add_row("best quantum", *quantum)
     yield summary
     for signal in game.signalling or ():
         yield plain(str(signal), "yellow")
     if game.significance:
-        yield Text.assemble(game.significance, "\n", (LOOPHOLES, "dim"))
+        caveat = [("\n" + report.loopholes, "dim")] if report.loopholes else []
+        yield Text.assemble(game.significance, *caveat)
     if show_losses and game.losses:
         losses = table("lost on questions", "with answers", ">in this share of their rounds")
         for loss in game.losses:

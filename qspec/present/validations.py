@@ -17,6 +17,7 @@ from qspec.validation.report import Result, Validation
 
 _STYLES = {"valid": "bold green", "invalid": "bold red", "inconclusive": "bold yellow"}
 _WIDEST_INPUT = 48
+_MOST_CAUSES = 8
 _FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[ "]*[-+=@])')
 _CSV_FIELDS = ("line", "input", "verdict", "accepted", "shots", "rate", "error_bound", "note")
 
@@ -63,6 +64,11 @@ def print_summary(validation: Validation, *, stderr: bool = False) -> None:
         risk = "any wrong verdict" if reference else 'any wrong "valid"'
         summary.append(f". The chance of {risk} is at most {upper_bound(validation.error_bound)}.")
     out.print(summary, soft_wrap=True)
+    causes = list(validation.causes.items())
+    if rarer := sum(count for _, count in causes[_MOST_CAUSES:]):
+        causes[_MOST_CAUSES:] = [("other causes", rarer)]
+    for cause, count in causes if validation.results[1:] else ():
+        out.print(plain(f"  {count:,} inconclusive: {one_line(cause)}", "yellow"), soft_wrap=True)
 
 
 def print_csv(validation: Validation) -> None:

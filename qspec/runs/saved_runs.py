@@ -11,6 +11,7 @@ from typing import Any
 import qspec
 from qspec.backends.counts import Counts
 from qspec.stored import Format, store_sources
+from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import Report
 
 _LIBRARIES = ("numpy", "qiskit", "qiskit-aer", "qiskit-ibm-runtime", "stim")
@@ -42,9 +43,10 @@ class SavedRun:
             return _run(str(run), document)
 
 
-def save_run(report: Report, path: str | Path) -> Path:
-    """Write `Report.to_json()`, with the versions in use and the text of the spec."""
-    document: dict[str, Any] = report.to_json() | {
+def save_run(result: Report | Ranking, path: str | Path) -> Path:
+    """Write its `to_json()`, with the versions in use and the text of the spec."""
+    report = result.first if isinstance(result, Ranking) else result
+    document: dict[str, Any] = result.to_json() | {
         "versions": {
             "qspec": qspec.__version__,
             "python": platform.python_version(),
@@ -52,7 +54,7 @@ def save_run(report: Report, path: str | Path) -> Path:
         },
         "sources": store_sources(report.sources),
     }
-    for entry, circuit in zip(document["circuits"], report.circuits, strict=True):
+    for entry, circuit in zip(document.get("circuits", ()), report.circuits, strict=False):
         # Only on hardware can the order of shots tell anything.
         if circuit.provenance and circuit.provenance.sequence is not None:
             entry["sequence"] = base64.b64encode(circuit.provenance.sequence.tobytes()).decode()
@@ -77,6 +79,8 @@ def _run(name: str, document: Any) -> SavedRun:
         raise ValueError("a number of draws is out of range")
     circuits: dict[tuple[str | None, str], SavedCircuit] = {}
     for entry in document["circuits"]:
+        if entry["shots"] == 0:  # outside data may lack a question
+            continue
         key, counts = (entry["case"], str(entry["label"])), _counts(entry)
         rate = rates.get(key)
         if key in circuits and counts.shots:  # a question that was drawn again

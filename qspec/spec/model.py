@@ -148,6 +148,8 @@ class Validator(Puzzle):
     input: Text
     false_accept: Expr
     reference: Text | None
+    lengths: Expr | None
+    labels: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ def read_validator(reader: Reader) -> model.Validator:
         input=document.get("input", missing),
         false_accept=reader.optional(document, "false_accept") or syntax.Broken(missing.span),
         reference=document.get("reference"),
+        lengths=reader.optional(document, "lengths"),
+        labels=tuple(map(str, listed(document.get("labels")))),
     )
 
 
@@ -68,7 +70,7 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
 
 def check_validator(checker: NameChecker, validator: model.Validator) -> None:
     check_puzzle(checker, validator, "false_accept")
-    checker.expressions(checker.constants(), validator.false_accept)
+    checker.expressions(checker.constants(), validator.false_accept, validator.lengths)
     name, params = validator.input, checker.spec.params
     if name not in params:
         remedy = suggest(name, params, "declare it under `params`, with `type: text`")

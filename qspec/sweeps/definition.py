@@ -129,11 +129,7 @@ def measure(
     try:
         report = sweep.prepare(index).execute(attempt=sweep.attempt)
     except QspecError as error:
-        error.diagnostics = tuple(
-            replace(one, message=f"at {sweep.place(index)}: {one.message}")
-            for one in error.diagnostics
-        )
-        raise
+        raise error.prefixed(f"at {sweep.place(index)}: ") from None
     (case,) = report.cases
     bound = case.game.classical_value if case.game else None
     readings, classical = (

@@ -69,7 +69,9 @@ def decide_noiseless(accepted: int, shots: int, false_accept: float, alpha: floa
     if false_accept**shots <= alpha:
         return Decision("valid", false_accept**shots)
     needed = noiseless_shots(false_accept, alpha)
-    return Decision("inconclusive", None, f"no shot rejected it, but `valid` takes {needed:,}")
+    return Decision(
+        "inconclusive", None, f"no shot rejected it, but `valid` takes {needed:,}; raise `--shots`"
+    )
 
 
 def decide_noisy(
@@ -85,7 +87,7 @@ def decide_noisy(
         return Decision("inconclusive", None, "with no `reference`, noise could explain this")
     if observed[1] < dividing_line(false_accept, reference[0]):
         return Decision("invalid", error_bound)
-    return Decision("inconclusive", None, "too few shots to tell under this noise")
+    return Decision("inconclusive", None, "too few shots to tell under this noise; raise `--shots`")
 
 
 def _rejected(least_rate: float, false_accept: float) -> Decision:

@@ -1,18 +1,16 @@
 """Inputs as people type, paste and export them."""
 
 import re
-import unicodedata
-from functools import cache
 from typing import NamedTuple
 
 MOST_CHARACTERS = 1_000
 
-_SPREADSHEET_TEXT = re.compile(r"""^(?:'(.*?)'?|="(.*)")$""")
+CROWDED = "there is more here than one bare code; `--extract` judges each code in it"
+LOST_ZEROS = "leading zeros seem lost, as with them it could be valid; `--pad` restores them"
 SPREADSHEET_NUMBER = re.compile(
     r"(?P<rounded>\d[.,]\d+[Ee]\+?\d{1,3}|\d[Ee]\+\d{1,3})"
     r"|(?P<formatted>\d{6,}[.,]00?|\d{1,3}(,\d{3}){2,}(\.00?)?)"
 )
-_MINUS_SIGNS = "\N{MINUS SIGN}\N{HYPHEN BULLET}"
 
 
 class Entry(NamedTuple):
@@ -30,16 +28,6 @@ class Entry(NamedTuple):
         return cls(str(given), None, problem)
 
 
-def tidy(text: str) -> str:
-    """Plain spaces, hyphens and digits, without the marks that keep a cell as text."""
-    if not (text.isascii() and text.isprintable()):
-        text = "".join(map(_plain, text))
-    text = text.strip()
-    if text.startswith(("'", "=")):
-        return _SPREADSHEET_TEXT.sub(r"\1\2", text)
-    return text
-
-
 def problem_with(tidied: str) -> str | None:
     """Why no verdict on this text would be about the code that was meant."""
     if not tidied:
@@ -55,18 +43,3 @@ def problem_with(tidied: str) -> str | None:
             "format the column as text and enter it again"
         )
     return None
-
-
-@cache
-def _plain(character: str) -> str:
-    category = unicodedata.category(character)
-    if character.isspace():
-        return " "
-    if category == "Pd" or character in _MINUS_SIGNS:
-        return "-"
-    if category == "Cf":  # invisible: soft hyphens, direction marks, byte-order marks
-        return ""
-    if category == "Cs":  # a byte of an argument that was not text
-        return "\N{REPLACEMENT CHARACTER}"
-    is_wide = unicodedata.east_asian_width(character) == "F"
-    return unicodedata.normalize("NFKC", character) if is_wide else character

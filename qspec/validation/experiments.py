@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import islice
 
 from qspec import limits
 from qspec.backends.counts import Counts
 from qspec.compiler.batch.grouping import group_inputs, names_read_by_accept
-from qspec.compiler.compiling import compile_variant
+from qspec.compiler.compiling import compile_variant, in_context
+from qspec.compiler.context import Context
 from qspec.compiler.passes import allowed_rewrites
 from qspec.compiler.plan import Plan, Trial
 from qspec.compiler.variants import Params, Variant, select
@@ -18,10 +20,13 @@ from qspec.diagnostics import LimitError, SpecError
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.numbers import to_float
 from qspec.expr.rows import RowEvaluator
-from qspec.expr.syntax import Name
+from qspec.expr.syntax import Expr, Name
+from qspec.expr.values import Value, integer
 from qspec.ir import Circuit
 from qspec.progress import Progress
 from qspec.spec.model import Spec, Validator
+from qspec.validation.entries import MOST_CHARACTERS
+from qspec.validation.schemes import Scheme
 
 _INPUTS_TRIED = 100
 
@@ -70,7 +75,6 @@ class Experiments:
                 f"`{self.validator.input}` is the input, so it cannot also be set",
                 help="give the code itself as an argument",
             )
-        self._ignored = dict.fromkeys(map(ord, spec.params[self.validator.input].ignore))
         self._read_by_accept = names_read_by_accept(spec, self.validator)
         self._known: dict[Hashable, Experiment] = {}
         self._places: dict[tuple[Circuit, int], int] = {}
@@ -79,8 +83,14 @@ class Experiments:
     def circuits(self) -> list[Circuit]:
         return [circuit for circuit, _ in self._places]
 
-    def compact(self, text: str) -> str:
-        return text.translate(self._ignored)
+    @cached_property
+    def scheme(self) -> Scheme:
+        def evaluated(given: Expr, context: Context, params: object) -> list[int]:
+            return list(context.evaluator.evaluate_as(_as_lengths, given, context.constants))
+
+        given, variant = self.validator.lengths, Variant(self.params)
+        lengths = in_context(self.spec, variant, partial(evaluated, given)) if given else []
+        return Scheme(lengths, self.validator.labels, self.spec.params[self.validator.input].ignore)
 
     def compile_all(
         self, inputs: Collection[str], progress: Progress
@@ -159,3 +169,10 @@ class Experiments:
             copies[circuit] += 1
             places.append(self._places.setdefault((circuit, copies[circuit]), len(self._places)))
         return tuple(places)
+
+
+def _as_lengths(value: Value) -> list[int]:
+    lengths = list(map(integer, value if isinstance(value, tuple) else (value,)))
+    if not all(0 < length <= MOST_CHARACTERS for length in lengths):
+        raise SpecError(f"a code has 1 to {MOST_CHARACTERS:,} characters", help="list its lengths")
+    return lengths

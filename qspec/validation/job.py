@@ -19,6 +19,7 @@ from qspec.validation.experiments import Experiments
 from qspec.validation.judging import error_bound, judge_inputs, measure_reference
 from qspec.validation.reference import require_valid_reference
 from qspec.validation.report import Validation
+from qspec.validation.schemes import Repairs
 from qspec.validation.workload import Workload
 
 _COMPILING_SHARE = 0.7  # of the progress
@@ -36,6 +37,7 @@ class ValidationJob(Job[Validation]):
         params: Params | None,
         options: RunOptions,
         progress: Progress | None,
+        repairs: Repairs,
     ) -> Self:
         workloads: list[Workload] = []
 
@@ -44,7 +46,7 @@ class ValidationJob(Job[Validation]):
                 spec, params, optimize=options.optimize, is_noiseless=is_noiseless
             )
             report = stretch(progress, 0, _COMPILING_SHARE)
-            workloads.append(Workload.gather(experiments, entries, options, report))
+            workloads.append(Workload.gather(experiments, entries, repairs, options, report))
             return experiments.circuits
 
         backend, circuits, warnings = choose_backend(options, gather)

@@ -17,12 +17,19 @@ def judge_inputs(
         experiment: _result(workload, experiment, counts, shots, reference)[1:-1]
         for experiment in workload.experiments
     }
-    return tuple(
+    results = [
         Result(entry.text, "inconclusive", 0, 0, None, None, test, entry.line)
         if isinstance(test, str)
         else Result(entry.text, *shared[test], entry.line)
         for entry, test in zip(workload.entries, workload.tests, strict=True)
-    )
+    ]
+    for place, (note, is_doubt, repaired) in workload.remarks.items():
+        result = results[place]
+        if not is_doubt:
+            results[place] = result._replace(note=result.note or note)
+        elif result.verdict == "invalid" and not (repaired and shared[repaired][0] == "invalid"):
+            results[place] = result._replace(verdict="inconclusive", error_bound=None, note=note)
+    return tuple(results)
 
 
 def measure_reference(workload: Workload, counts: Sequence[Counts], each: int) -> Reference | None:

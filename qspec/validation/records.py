@@ -16,7 +16,7 @@ from qspec.spec.data import param_value
 from qspec.stored import Format, store_sources
 from qspec.validation.entries import Entry
 from qspec.validation.experiments import Experiments
-from qspec.validation.workload import Workload
+from qspec.validation.workload import Remark, Workload
 
 FORMAT = Format("validation", "`qspec resume --counts` still shows the shots")
 
@@ -40,6 +40,10 @@ def store(workload: Workload, shots: int, seed: int) -> dict[str, Any]:
             [entry.text, entry.line, test if isinstance(test, str) else numbers[test]]
             for entry, test in zip(workload.entries, workload.tests, strict=True)
         ],
+        "remarks": [
+            [place, note, is_doubt, repaired and numbers[repaired]]
+            for place, (note, is_doubt, repaired) in workload.remarks.items()
+        ],
     }
 
 
@@ -56,4 +60,9 @@ def load(record: Mapping[str, Any]) -> Workload:
     )
     entries = [Entry(text, line) for text, line, _ in record["inputs"]]
     tests = [test if isinstance(test, str) else experiments[test] for *_, test in record["inputs"]]
-    return Workload(spec, params, float(record["alpha"]), True, entries, tests, reference)
+    remarks = {
+        int(place): Remark(note, is_doubt, None if repaired is None else experiments[repaired])
+        for place, note, is_doubt, repaired in record.get("remarks", ())
+    }
+    alpha = float(record["alpha"])
+    return Workload(spec, params, alpha, True, entries, tests, reference, remarks)

@@ -9,8 +9,8 @@ from qspec.diagnostics import SpecError, located
 from qspec.formatting import percent
 from qspec.options import RunOptions
 from qspec.spec.model import Spec
+from qspec.tables.cells import tidy_cell
 from qspec.validation import decisions
-from qspec.validation.entries import tidy
 from qspec.validation.experiments import Experiment, Experiments
 
 _SHOTS = 1_000
@@ -20,7 +20,7 @@ def compile_reference(experiments: Experiments) -> Experiment | None:
     text = experiments.validator.reference
     if text is None:
         return None
-    code = experiments.compact(tidy(text))
+    code = experiments.scheme.compact(tidy_cell(text))
     with located(text.span):
         return replace(experiments.compile(code), example=code)
 

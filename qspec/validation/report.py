@@ -53,6 +53,12 @@ class Validation:
         return {verdict: seen[verdict] for verdict in ("valid", "invalid", "inconclusive")}
 
     @property
+    def causes(self) -> dict[str, int]:
+        """How many inputs are inconclusive for each cause, the commonest first."""
+        notes = (result.note or "" for result in self.results if result.verdict == "inconclusive")
+        return dict(Counter(notes).most_common())
+
+    @property
     def verdict(self) -> str:
         """`fail` if any input is invalid, else `inconclusive` if any is that, else `pass`."""
         totals = self.totals
@@ -77,6 +83,7 @@ class Validation:
             "reference": reference,
             "verdict": self.verdict,
             "totals": self.totals,
+            "causes": self.causes,
             "notes": list(self.notes),
             "warnings": [warning.to_json() for warning in self.warnings],
             "results": [result._asdict() for result in self.results],

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from qspec import limits
 from qspec.backends.registry import capabilities_of
@@ -13,10 +15,20 @@ from qspec.diagnostics import Diagnostic, LimitError, Problems, SpecError
 from qspec.options import RunOptions
 from qspec.progress import Progress
 from qspec.spec.model import Spec
+from qspec.tables.cells import tidy_cell
 from qspec.validation import decisions
-from qspec.validation.entries import Entry, problem_with, tidy
+from qspec.validation.entries import CROWDED, LOST_ZEROS, Entry, problem_with
 from qspec.validation.experiments import Experiment, Experiments
 from qspec.validation.reference import compile_reference
+from qspec.validation.schemes import Repairs, Scheme
+
+
+class Remark(NamedTuple):
+    """What is to be said of an entry, beside its test."""
+
+    note: str
+    is_doubt: bool = False  # whether it makes an `invalid` inconclusive
+    unless_invalid: Experiment | None = None  # the repaired code, which may lift that doubt
 
 
 @dataclass(frozen=True)
@@ -28,42 +40,61 @@ class Workload:
     entries: Sequence[Entry]
     tests: Sequence[Experiment | str]  # for each entry: its experiment, or why it has none
     reference: Experiment | None
+    remarks: Mapping[int, Remark]  # by the place of the entry
 
     @classmethod
     def gather(
         cls,
         experiments: Experiments,
         entries: Sequence[Entry],
+        repairs: Repairs,
         options: RunOptions,
         progress: Progress,
     ) -> Workload:
-        alpha, is_noisy = options.alpha, capabilities_of(options).is_noisy
-        tidied = [tidy(entry.text) for entry in entries]
+        scheme = experiments.scheme
+        if any(repairs) and not scheme.lengths:
+            raise SpecError(
+                "`--pad` and `--extract` need to know how long a code is",
+                experiments.spec.kind.span,
+                "add `lengths` to the spec, as in `lengths: [10, 13]`",
+            )
+        entries = list(_extracted(entries, scheme)) if repairs.extract else entries
+        tidied = [tidy_cell(entry.text) for entry in entries]
         problems = [
             e.problem or problem_with(text) for e, text in zip(entries, tidied, strict=True)
         ]
-        codes = list(map(experiments.compact, tidied))
-        wanted = {code: None for code, problem in zip(codes, problems, strict=True) if not problem}
+        sound = [place for place, problem in enumerate(problems) if not problem]
+        padded = {place: code for place in sound if (code := scheme.padded(tidied[place]))}
+        codes = {place: scheme.compact(tidied[place]) for place in sound}
+        codes |= padded if repairs.pad else {}
+        wanted = dict.fromkeys([*codes.values(), *padded.values()])
         compiled = experiments.compile_all(wanted, progress)
-        tests = [
-            problem or _or_reason(compiled[code])
-            for code, problem in zip(codes, problems, strict=True)
-        ]
+        tests = [problem or _or_reason(compiled[codes[k]]) for k, problem in enumerate(problems)]
+        remarks = {k: Remark(CROWDED, True) for k in sound if scheme.codes_in(entries[k].text)}
+        for place, code in padded.items():
+            if repairs.pad:
+                remarks[place] = Remark(f"judged as {code}")
+            elif isinstance(repaired := compiled[code], Experiment):
+                remarks[place] = Remark(LOST_ZEROS, True, repaired)
+        is_noisy = capabilities_of(options).is_noisy
         reference = compile_reference(experiments) if is_noisy and experiments.circuits else None
-        return cls(experiments.spec, experiments.params, alpha, is_noisy, entries, tests, reference)
+        spec, params = experiments.spec, experiments.params
+        return cls(spec, params, options.alpha, is_noisy, entries, tests, reference, remarks)
 
     @cached_property
     def experiments(self) -> list[Experiment]:
-        return [test for test in dict.fromkeys(self.tests) if isinstance(test, Experiment)]
+        tests = chain(self.tests, (remark.unless_invalid for remark in self.remarks.values()))
+        return [test for test in dict.fromkeys(tests) if isinstance(test, Experiment)]
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         return tuple(Problems(found for one in self.experiments for found in one.plan.warnings))
 
-    @property
+    @cached_property
     def alpha_each(self) -> float:
-        """An even share for each input, after the reference has taken half of the budget."""
-        return self.alpha / max(1, len(self.entries)) / (2 if self.reference else 1)
+        """An even share for each test, after the reference has taken half of the budget."""
+        tests = len(self.entries) + sum(bool(one.unless_invalid) for one in self.remarks.values())
+        return self.alpha / max(1, tests) / (2 if self.reference else 1)
 
     def planned_shots(self) -> int:
         """For each circuit. Every circuit gets the same number, as a hardware job requires."""
@@ -79,6 +110,12 @@ class Workload:
                 help="use `--backend exact`, or draw a multiplier as `isbn_noise_proof` does",
             )
         return shots
+
+
+def _extracted(entries: Sequence[Entry], scheme: Scheme) -> Iterator[Entry]:
+    for entry in entries:
+        codes = scheme.codes_in(entry.text) if entry.problem in (None, CROWDED) else None
+        yield from [Entry(code, entry.line) for code in codes] if codes else [entry]
 
 
 def _or_reason(compiled: Experiment | SpecError) -> Experiment | str:

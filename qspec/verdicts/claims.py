@@ -6,13 +6,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import compress, takewhile
+
+import numpy as np
 
 from qspec.circuits.paths import most_queries
 from qspec.compiler.constants import bind_formulas
 from qspec.compiler.plan import Plan
 from qspec.compiler.rules import Rules
-from qspec.diagnostics import Diagnostic, SpecError, suggest
+from qspec.diagnostics import Diagnostic, NotObserved, SpecError, listing, suggest
 from qspec.expr import syntax
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.intervals import EVERYTHING, ZERO_TO_ONE, Interval, IntervalEvaluator, Real
@@ -44,13 +46,25 @@ class BoundExpressions:
         self.values_read: set[str] = set()  # of `GAME_VALUES`
         self.needs_circuits = False
         self._queries: dict[str, int] = {}
-        self.intervals(self._discover)
+        self._unobserved: str | None = None
+        try:
+            self.intervals(self._discover)
+        except NotObserved as cause:
+            self._unobserved = str(cause)
 
     def values(self, lookup: Lookup) -> list[Real]:
         return self._evaluated(Evaluator(), lambda value: inexact(real(value)), lookup)
 
     def intervals(self, lookup: Lookup) -> list[Interval]:
         return self._evaluated(IntervalEvaluator(), Interval.of, lookup)
+
+    def lack_in(self, shots: Shots) -> str | None:
+        """Why outside data cannot give these a value, if it cannot."""
+        needed = np.any([ranges.applies for ranges in self.ranges.values()], axis=0)
+        labels = [trial.label for trial in compress(shots.trials, needed & shots.is_empty)]
+        return self._unobserved or (
+            f"there is no data for {listing(labels, 4)}" if labels else None
+        )
 
     def exactly(self, probabilities: Shots) -> dict[Quantity, Exact] | None:
         """Each quantity's value on exact probabilities, or `None` if a `given` never holds."""
@@ -130,6 +144,8 @@ class BoundExpressions:
             remedy = suggest(name, oracles) if oracles else "define one under `oracles`"
             raise SpecError("`queries` takes the name of one oracle", help=remedy)
         self.needs_circuits = True
+        if self.plan.scoring.is_observed:
+            raise NotObserved("the data does not show how often an oracle was called")
         if self.plan.draws:
             raise SpecError(
                 "`queries` cannot be counted over a sample of the questions",

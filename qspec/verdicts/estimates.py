@@ -21,6 +21,8 @@ from qspec.verdicts import statistics
 from qspec.verdicts.quantities import Quantity, Ranges
 from qspec.verdicts.shots import Shots
 
+_FEWEST_SHOTS_OF_A_GROUP = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -149,9 +151,28 @@ class Estimate:
 
     @cached_property
     def _moments(self) -> statistics.Moments:
+        """Circuits that differ from each other add nothing to the variance, so each is its own
+        group, unless one has too few shots to show its spread."""
         w, kept = self._each / self._each.max(), self.ones + self.zeros
-        sums = w @ kept, w @ self.ones, w**2 @ kept, w**2 @ self.ones, w**2 @ self.squares
-        return statistics.Moments(float(self.shots[w > 0].sum()), *map(float, sums))
+        sums = [
+            self.shots,
+            w * kept,
+            w * self.ones,
+            w**2 * kept,
+            w**2 * self.ones,
+            w**2 * self.squares,
+        ]
+        by_circuit = np.array(sums)[:, w > 0]
+        is_enough = by_circuit[0].min() >= _FEWEST_SHOTS_OF_A_GROUP
+        n, ws, wu, ww, wwu, wwuu = (
+            by_circuit if is_enough else by_circuit.sum(axis=1, keepdims=True)
+        )
+
+        def covariance(products: Array, first: Array, second: Array) -> float:
+            return float(((n * products - first * second) / np.maximum(n - 1, 1)).sum())
+
+        spreads = covariance(ww, ws, ws), covariance(wwu, ws, wu), covariance(wwuu, wu, wu)
+        return statistics.Moments(float(ws.sum()), float(wu.sum()), *spreads, float(n.min()))
 
     def _unscaled(self, u: Fraction) -> Fraction:
         return Fraction(self.offset) + Fraction(self.scale) * u

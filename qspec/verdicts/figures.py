@@ -17,6 +17,8 @@ _MOST_VALUES = 32
 
 
 def figure_result(name: str, bound: BoundExpressions, shots: Shots, alpha: float) -> FigureResult:
+    if bound.lack_in(shots):
+        return FigureResult(name)
     with suppress(SpecError):  # such as 0/0
         if bound.quantities and shots.effective_count:
             if (measured := Measured(bound, shots, alpha)).has_every_quantity:
@@ -33,9 +35,10 @@ def figure_result(name: str, bound: BoundExpressions, shots: Shots, alpha: float
 
 def histogram(name: str, shots: Shots) -> Histogram:
     shares: defaultdict[Value, float] = defaultdict(float)
+    present = shots.weights[~shots.is_empty].sum() if shots.is_empty.any() else 1
     for trial, evaluator, weights in shots:
         for value, share in tally(evaluator.resolve(trial.scope.find(name)[0]), weights).items():
-            shares[value] += share
+            shares[value] += share / present
     commonest = sorted(shares, key=lambda value: -round(shares[value], 12))[:_MOST_VALUES]
     shown = {show(value): shares[value] for value in sorted(commonest, key=_natural_order)}
     return Histogram(str(name), shown, len(shares) - len(commonest))

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Set
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def _with_wins(figures: GameFigures, rules: Rules, shots: Shots, alpha: float) -
                 Loss(trial.label, spelt(dict(zip(names, given, strict=True))), share)
                 for given, share in Counter(losing).most_common(_MOST_LOSSES)
             )
-    means = won / (won + lost)
+    means = won / (won + lost + shots.is_empty)
     return replace(
         figures,
         overall=_overall(Estimate.of_event(shots, won, lost), shots, alpha),
@@ -92,12 +93,14 @@ def _with_scores(figures: GameFigures, rules: Rules, shots: Shots, alpha: float)
     estimate = Estimate.of({score: 1}, {score: ranges}, shots)
     return replace(
         figures,
-        overall=_overall(estimate, shots, alpha) if estimate else None,
+        overall=_overall(estimate, shots, alpha),
         questions=_by_question(shots, means, ranges.low, ranges.high, alpha),
     )
 
 
-def _overall(estimate: Estimate, shots: Shots, alpha: float) -> WinRate:
+def _overall(estimate: Estimate | None, shots: Shots, alpha: float) -> WinRate | None:
+    if not estimate or shots.is_empty.any():
+        return None
     if not shots.effective_count:
         return WinRate("all", float(estimate.value), None)
     ends = estimate.interval(alpha)
@@ -116,7 +119,7 @@ def _by_question(
         return WinRate(trial.label, mean, (low + width * ends.low, low + width * ends.high))
 
     columns = (column.tolist() for column in (means, lows, highs))
-    return tuple(map(rate, shots.trials, shots.counts, *columns))
+    return tuple(compress(map(rate, shots.trials, shots.counts, *columns), ~shots.is_empty))
 
 
 def _log10_chance(

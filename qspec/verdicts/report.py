@@ -13,7 +13,7 @@ from qspec.backends.counts import Counts
 from qspec.diagnostics import Diagnostic, LimitError, Source, Span, plural
 from qspec.expr.intervals import Real
 from qspec.expr.values import Value
-from qspec.formatting import ceiled, figure, figures, floored, percents, share, upper_bound
+from qspec.formatting import ceiled, figure, figures, floored, percents, shares, upper_bound
 from qspec.noise import Noise
 from qspec.values.claimed import QUANTUM_TOLERANCE, quantum_value
 from qspec.values.table import PayoffTable
@@ -141,7 +141,11 @@ class GameFigures:
             return None
         is_tight = bounds[1] - bounds[0] <= QUANTUM_TOLERANCE
         remark = f"to within {QUANTUM_TOLERANCE:g}" if is_tight else f"at most {ceiled(bounds[1])}"
-        return share(bounds[0]) if is_tight else floored(bounds[0]), remark
+        return self.spelt(bounds[0])[0] if is_tight else floored(bounds[0]), remark
+
+    def spelt(self, *values: Real | None) -> list[str]:
+        """Win rates to four places. Scores have no scale of their own, so they get five digits."""
+        return figures(*values, digits=5) if self.is_scored else shares(*values)
 
     @property
     def marks(self) -> tuple[Real | None, ...]:
@@ -205,6 +209,16 @@ class Report:
     sources: tuple[Source, ...] = ()  # the spec's own file, then those that it extends
     notes: tuple[str, ...] = ()  # what the compiler did that bears on the result
     warnings: tuple[Diagnostic, ...] = ()
+    data: str | None = None  # where the shots came from, if qspec did not take them
+
+    @property
+    def total_shots(self) -> int:
+        return sum(circuit.counts.shots or 0 for circuit in self.circuits)
+
+    @property
+    def loopholes(self) -> str | None:
+        """How far apart a laboratory's players were is not known."""
+        return None if self.data else LOOPHOLES
 
     @property
     def verdict(self) -> Verdict:
@@ -237,18 +251,20 @@ class Report:
     @property
     def rests_on_chance(self) -> bool:
         """Whether any claim does. Even on `exact`, a game's questions may have been drawn."""
-        is_sampled = any(case.draws or (self.shots and case.circuits) for case in self.cases)
-        return is_sampled and any(claim.interval for claim in self.claims)
+        is_sampled = self.total_shots or any(case.draws for case in self.cases)
+        return bool(is_sampled) and any(claim.interval for claim in self.claims)
 
     @property
     def setting(self) -> list[str]:
         """Where and how the shots were taken, as lines for the head of a view."""
+        if self.data:
+            return [f"{self.data}, {plural(self.total_shots, 'round')}"]
+        if not self.circuits:
+            return ["from the rules alone"]
         # A seed chooses the questions that are drawn, and a simulator's shots.
         is_seeded = (self.shots and not self._record) or any(case.draws for case in self.cases)
         noise = "" if self.noise is None else f" with noise {self.noise}"
         shots = f" x {plural(self.shots, 'shot')}" if self.shots else ""
-        if not self.circuits:
-            return ["from the rules alone"]
         seed = f", seed {self.seed}" if is_seeded else ""
         lines = [f"{self.backend}{noise}, {plural(len(self.circuits), 'circuit')}{shots}{seed}"]
         if self.jobs:
@@ -280,6 +296,7 @@ class Report:
             "format": FORMAT,
             "title": self.title,
             "backend": self.backend,
+            "data": self.data,
             "shots": self.shots,
             "seed": self.seed,
             "alpha": self.alpha,
@@ -293,7 +310,7 @@ class Report:
             "circuits": [
                 _circuit_json(c) | {"case": case.case} for case in self.cases for c in case.circuits
             ],
-            "cases": list(map(_case_json, self.cases)),
+            "cases": [_case_json(case, self.loopholes) for case in self.cases],
             "notes": list(self.notes),
             "warnings": [warning.to_json() for warning in self.warnings],
         }
@@ -336,7 +353,7 @@ def _circuit_json(circuit: CircuitResult) -> dict[str, Any]:
     }
 
 
-def _case_json(case: CaseResult) -> dict[str, Any]:
+def _case_json(case: CaseResult, loopholes: str | None) -> dict[str, Any]:
     return {
         "case": case.case,
         "params": dict(case.params),
@@ -344,7 +361,7 @@ def _case_json(case: CaseResult) -> dict[str, Any]:
         "draws": case.draws,
         "figures": list(map(_figure_json, case.figures)),
         "histograms": list(map(asdict, case.histograms)),
-        "game": case.game and _game_json(case.game),
+        "game": case.game and _game_json(case.game, loopholes),
     }
 
 
@@ -354,13 +371,13 @@ def _figure_json(found: FigureResult) -> dict[str, Any]:
     return asdict(found) | {"value": _number(found.value), "interval": interval}
 
 
-def _game_json(game: GameFigures) -> dict[str, Any]:
+def _game_json(game: GameFigures, loopholes: str | None) -> dict[str, Any]:
     fields = asdict(replace(game, _table=None))
     del fields["_table"]
     return fields | {
         "quantum_value": game.quantum_value,
         "classical_value": None if game.classical_value is None else str(game.classical_value),
-        "caveat": game.significance and LOOPHOLES,
+        "caveat": game.significance and loopholes,
     }
 
 

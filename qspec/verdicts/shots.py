@@ -37,7 +37,15 @@ class Shots:
     @property
     def effort(self) -> tuple[int, str]:
         """What to ask for more of, to narrow the intervals, and how many there were."""
-        return (self.draws, "draws") if self.draws else (self.counts[0].shots or 0, "shots")
+        shots = [counts.shots or 0 for counts in self.counts]
+        if self.draws:
+            return self.draws, "draws"
+        return (shots[0], "shots") if len(set(shots)) == 1 else (sum(shots), "rounds in all")
+
+    @cached_property
+    def is_empty(self) -> Array:
+        """For each circuit, whether outside data has no shot of it."""
+        return np.array([counts.shots == 0 for counts in self.counts], bool)
 
     @cached_property
     def weights(self) -> Array:

@@ -22,23 +22,26 @@ _MOST_TERMS = 10_000
 
 
 class Moments(NamedTuple):
-    """Sums over shots, each with a value u and a weight w of at most 1. A shot that a condition
-    leaves out has weight 0."""
+    """Of shots with a value u and a weight w of at most 1, which is 0 if a condition leaves one
+    out. The variances are sums over the shots, as estimated within groups of them."""
 
-    shots: float
     w: float
     wu: float
-    ww: float
-    wwu: float
-    wwuu: float
+    variance_of_w: float
+    covariance: float
+    variance_of_wu: float
+    smallest_group: float
 
     def times(self, factor: float) -> "Moments":
         return Moments(*(factor * total for total in self))
 
     def mirrored(self) -> "Moments":
         """Those of 1 - u."""
-        wwuu = self.ww - 2 * self.wwu + self.wwuu
-        return self._replace(wu=self.w - self.wu, wwu=self.ww - self.wwu, wwuu=wwuu)
+        return self._replace(
+            wu=self.w - self.wu,
+            covariance=self.variance_of_w - self.covariance,
+            variance_of_wu=self.variance_of_w - 2 * self.covariance + self.variance_of_wu,
+        )
 
 
 def mean_interval(mean: Fraction | float, shots: float, alpha: float) -> Interval:
@@ -77,20 +80,19 @@ def binomial_interval(ones: float, zeros: float, alpha: float, *, are_alike: boo
 def variance_interval(moments: Moments, alpha: float) -> Interval:
     """The means m for which w (u - m) could average to 0, by the empirical Bernstein bound.
 
-    That is theorem 11 of Maurer and Pontil (2009). Its margin is convex in m, so the values that it
-    rules out on each side are one stretch.
+    That is theorem 11 of Maurer and Pontil (2009). Its proof needs only that the estimate of the
+    variance is self-bounding, which a sum over groups is too. The margin is convex in m, so the
+    values that it rules out on each side are one stretch.
     """
-    shots, surprise = moments.shots, math.log(4 / alpha)
+    group, surprise = moments.smallest_group, math.log(4 / alpha)
 
     def lower(sums: Moments) -> Fraction:
         def is_ruled_out(m: float) -> bool:
-            mean = (sums.wu - m * sums.w) / shots
-            squares = sums.wwuu - 2 * m * sums.wwu + m * m * sums.ww
-            variance = max(0, squares - shots * mean**2) / (shots - 1)
-            margin = math.sqrt(2 * variance * surprise / shots) + 7 * surprise / (3 * (shots - 1))
-            return mean > margin
+            variance = sums.variance_of_wu - 2 * m * sums.covariance + m * m * sums.variance_of_w
+            margin = math.sqrt(2 * max(0, variance) * surprise)
+            return sums.wu - m * sums.w > margin + 7 * surprise / 3 * group / (group - 1)
 
-        if shots < 2 or not is_ruled_out(0):
+        if group < 2 or not is_ruled_out(0):
             return Fraction(0)
         return _last_ruled_out(is_ruled_out, sums.wu / sums.w)
 

@@ -26,6 +26,8 @@ _MOST_DOUBLINGS = 30
 def judge_claim(bound: BoundClaim, shots: Shots, alpha: float) -> ClaimResult:
     """`alpha` bounds the chance that any interval behind this one verdict misses the truth."""
     result = partial(ClaimResult, bound.claim.text, bound.claim.span)
+    if cause := bound.lack_in(shots):
+        return result("inconclusive", cause)
     if not bound.quantities or shots.effective_count is None:
         return _judge_exactly(bound, shots, result)
     measured = Measured(bound, shots, alpha)

@@ -22,3 +22,15 @@ def figures():
     ratio = large.seconds / small.seconds
     yield Figure("100,000 ISBNs, times as long as 10,000", ratio, at_most=10, detail=str(large))
     yield Figure("100,000 ISBNs, MB", large.megabytes, at_most=300)
+    yield _stray_quotes()
+
+
+def _stray_quotes():
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{count}.csv") for count in (30_000, 300_000)]
+        for file in files:
+            file.write_text('9781492039686","Book\n' * int(file.stem))
+        commands = (qspec("validate", "isbn", "--file", file, "--column", 1) for file in files)
+        small, large = side_by_side(*commands, repeats=1, exit_codes=(0, 1, 3))
+    ratio = large.seconds / small.seconds
+    return Figure("ten times the stray quotes", ratio, at_most=10, detail=f"{small}; {large}")

@@ -1,21 +1,32 @@
 """Codes and files as people really have them."""
 
-import io
+import csv
+import random
+import tempfile
+from pathlib import Path
 
+import openpyxl
 import pytest
+import xlwt
+from odf import opendocument
+from odf import table as odf_table
 
 import qspec
 from qspec.api import validate
-from qspec.validation import tables
-from qspec.validation.tables import read_entries, read_text
-from tests.validation.codes import verdicts
+from qspec.validation import files
+from tests.validation.codes import isbn13, verdicts
 
 A, B, C = CODES = ["0306406152", "9781492039684", "080442957X"]
 
 
+def entries_of(text, column=None, encoding="utf-8"):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "file")).write_bytes(text.encode(encoding))
+        return files.read_entries(path, column)[0]
+
+
 def texts(text, column=None, encoding="utf-8"):
-    entries = read_entries(read_text(io.BytesIO(text.encode(encoding)), "file"), column=column)
-    return [entry.text if not entry.problem else None for entry in entries]
+    return [None if entry.problem else entry.text for entry in entries_of(text, column, encoding)]
 
 
 def test_typed_and_pasted_spellings_of_one_code():
@@ -67,6 +78,8 @@ TABLES = {
     "separator line": f"sep=;\ntitle;isbn\na;{A}\nb;{B}\nc;{C}",
     "quotes": f'"title", "isbn"\n"a, ""b""", "{A}"\n"two\nlines",{B}\n12" single,{C}',
     "quote never closed": f'title,isbn\n"a,{A}\nb,{B}\n"c",{C}',
+    "quote closed two lines on": f'title,isbn\n"Unclosed,{A}\nPlain,{B}\nVinyl 12",{C}',
+    "description of several lines": f'isbn,text\n{A},"One, two\nthree, four"\n{B},b\n{C},c',
     "repeated header": f"title,isbn\na,{A}\ntitle,isbn\nb,{B}\nc,{C}",
     "empty cells at the end": f"title,isbn,year\na,{A}\nb,{B},,,\nc,{C},1999",
 }
@@ -96,7 +109,7 @@ def test_a_column_by_number():
 def test_a_row_of_the_wrong_shape_is_reported_with_its_line():
     text = f"title,isbn\na,{A}\nWar, Peace,{A}\n\nshort\nc,{C}"
     assert texts(text, "isbn") == [A, None, None, C]
-    assert [entry.line for entry in read_entries(text, column="isbn")] == [2, 3, 5, 6]
+    assert [entry.line for entry in entries_of(text, "isbn")] == [2, 3, 5, 6]
     assert texts(f"{A}\n{B},{B}\n{C}") == [A, None, C]
     assert texts(f"isbn\n{A}\n{B},{B}\n{C}", "isbn") == [A, None, C]
 
@@ -107,8 +120,8 @@ def test_a_row_of_the_wrong_shape_is_reported_with_its_line():
         (f"title,isbn\na,{A}", None, "--column NAME"),
         (f"title,isbn\na,{A}", "isnb", "did you mean `isbn`"),
         (f"title,isbn\na,{A}", "3", "it has 2 columns"),
-        (f"isbn,ISBN\n{A},{B}", "isbn", "`--column 1` or `--column 2`"),
-        ("PK\x03\x04", None, "save the sheet as CSV"),
+        (f"isbn,ISBN\n{A},{B}", "isbn", "columns 1 and 2"),
+        ("PK\x03\x04", None, "workbook that cannot be read"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(text, column, message):
@@ -118,6 +131,75 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, column, message):
 
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_LINES"])
 def test_a_file_past_a_limit_is_refused(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 2)
+    monkeypatch.setattr(files, limit, 2)
     with pytest.raises(qspec.SpecError, match="over the limit of 2"):
         texts("\n".join(CODES))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_row_is_judged_or_named(seed):
+    rng = random.Random(seed)
+    mark, place = rng.choice(",;\t"), rng.randrange(3)
+    scraps = ['"', '"', '""', "a", " b ", mark, "'", '12"', '"quoted"']
+    codes, lines = [isbn13(rng) for _ in range(rng.choice([5, 30, 3000]))], []
+    for code in ["isbn", *codes]:
+        cells = ["".join(rng.choices(scraps, k=rng.randrange(3) * bool(lines))) for _ in range(2)]
+        lines.append(mark.join([*cells[:place], code, *cells[place:]]))
+    entries = entries_of("\n".join(lines), "isbn")
+    assert [entry.line for entry in entries] == list(range(2, len(lines) + 1))
+    for entry, code, line in zip(entries, codes, lines[1:], strict=True):
+        assert entry.problem or entry.text in (code, *next(csv.reader([line], delimiter=mark))), (
+            line
+        )
+
+
+def test_a_file_of_stray_quotes_keeps_every_line():
+    assert len(entries_of('9781492039686","Book\n' * 3000, "1")) == 3000
+
+
+def write_workbook(path, sheets):
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook(write_only=True)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+    elif path.suffix == ".xls":
+        book = xlwt.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.add_sheet(name)
+            for r, row in enumerate(rows):
+                for c, cell in enumerate(row):
+                    sheet.write(r, c, cell)
+    else:
+        book = opendocument.OpenDocumentSpreadsheet()
+        for name, rows in sheets.items():
+            book.spreadsheet.addElement(sheet := odf_table.Table(name=name))
+            for row in rows:
+                sheet.addElement(line := odf_table.TableRow())
+                for cell in row:
+                    kind = {"valuetype": "string", "stringvalue": cell}
+                    number = {"valuetype": "float", "value": cell}
+                    line.addElement(
+                        odf_table.TableCell(**kind if isinstance(cell, str) else number)
+                    )
+    book.save(str(path))
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
+def test_workbooks(suffix, cli, tmp_path):
+    stock = [["Spring"], ["title", "ISBN"], ["a", int(A)], ["b", int(B)], ["c", C], ["d", 10**17]]
+    path = write_workbook(tmp_path / f"books{suffix}", {"Notes": [["x"]], "Stock": stock})
+    command = ("validate", "isbn", "--file", path, "--column", "isbn", "--pad")
+    assert "several sheets: `Notes`, `Stock`" in cli(*command).err
+    assert "did you mean `Stock`" in cli(*command, "--sheet", "Stok").err
+    for sheet in ("stock", 2):
+        found = cli(*command, "--sheet", sheet, "--json").json
+        assert [(r["line"], r["verdict"]) for r in found["results"]] == [
+            (3, "valid"),
+            (4, "invalid"),
+            (5, "valid"),
+            (6, "inconclusive"),
+        ]
+        assert "row 1" in found["notes"][0]

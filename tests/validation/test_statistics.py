@@ -91,7 +91,7 @@ def test_without_a_reference_noise_never_says_invalid():
 
 def test_a_reference_that_is_not_valid_is_refused_under_noise():
     spec = isbn_with("reference: 9781492039686", "reference: 9781492039687")
-    with pytest.raises(qspec.SpecError, match=r"(?s):9:12: error: the reference is not valid"):
+    with pytest.raises(qspec.SpecError, match=r"(?s):12:12: error: the reference is not valid"):
         validate(spec, [NEAREST_INVALID], noise="readout=0.02")
 
 
@@ -101,7 +101,7 @@ def test_an_inverted_accept_inverts_the_verdicts_and_gets_a_warning(backend, cli
     path.write_text("qspec: 1\nextends: isbn\naccept: m == 0\n")
     done = cli("validate", path, VALID, "abc", "--backend", backend, "--json")
     assert [result["verdict"] for result in done.json["results"]] == ["invalid", "valid"]
-    assert ":9:12: warning: the reference is not valid" in done.err
+    assert ":12:12: warning: the reference is not valid" in done.err
 
 
 @pytest.mark.parametrize("false_accept", [0, 0.5, 0.92])

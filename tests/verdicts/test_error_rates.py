@@ -61,6 +61,7 @@ KINDS = {
     ),
     "rare and skewed": ("mean(score)", "1", RARE, [100] * 4, RARE[0] @ SKEWED),
     "rare, many shots": ("mean(score)", "1", RARE, [9000, 4000, 7000, 2000], RARE[0] @ SKEWED),
+    "rare, on unlike scales": ("mean(a * b * (-1)**x)", "1", RARE, [9000, 4000, 7000, 2000], 0),
     "one shot each": ("mean(score)", "1", VARIED, [1] * 4, (VARIED @ SKEWED).mean()),
     "sum": (
         "mean(a, given=x == 0) - 3 * mean(b, given=y == 1)",

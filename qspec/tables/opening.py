@@ -1,0 +1,58 @@
+"""From a file, of any kind, to its table."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from qspec.diagnostics import LimitError, SpecError
+from qspec.files import read_file
+from qspec.tables.table import Table
+from qspec.tables.text import TextTable
+
+STANDARD_INPUT = Path("-")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@contextmanager
+def open_table(
+    path: Path,
+    columns: Collection[str],
+    *,
+    sheet: str | None,
+    most_bytes: int,
+    one_cell: re.Pattern[str] | None = None,
+) -> Iterator[Table]:
+    """Bytes that are not Unicode become U+FFFD, which harms only a cell that holds one."""
+    name = "stdin" if path == STANDARD_INPUT else str(path)
+    try:
+        with _seekable(path, most_bytes) as file:
+            if file.seek(0, os.SEEK_END) > most_bytes:
+                raise LimitError(
+                    f"`{name}` is over the limit of {most_bytes:,} bytes", help="split it"
+                )
+            file.seek(0)
+            opening = file.read(4)
+            file.seek(0)
+            if opening in _WORKBOOK_SIGNATURES:
+                from qspec.tables.workbooks import SheetTable
+
+                yield SheetTable(name, file, sheet)
+            elif sheet is not None:
+                raise SpecError(f"`{name}` is text, so it has no sheets", help="drop `--sheet`")
+            else:
+                with io.TextIOWrapper(file, json.detect_encoding(opening), "replace") as lines:
+                    yield TextTable(name, lines, columns, one_cell)
+    except OSError as error:
+        raise SpecError(f"cannot read `{name}`: {error.strerror}") from None
+
+
+def _seekable(path: Path, most_bytes: int) -> BinaryIO:
+    if path == STANDARD_INPUT:
+        return io.BytesIO(sys.stdin.buffer.read(most_bytes + 1))
+    return path.open("rb") if path.is_file() else io.BytesIO(read_file(path, most_bytes + 1))
