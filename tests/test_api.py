@@ -16,7 +16,7 @@ NAMES = {option.name for option in fields(RunOptions)}
 
 
 def flags_in(text, prefix):
-    return set(re.findall(rf"{prefix}(?:no-)?([a-z]+)\b", text))
+    return {flag.replace("-", "_") for flag in re.findall(rf"{prefix}(?:no-)?([a-z][a-z-]*)", text)}
 
 
 @pytest.mark.parametrize("name", ["run", "validate", "sweep", "test"])
@@ -31,7 +31,7 @@ def test_so_does_every_function(name):
 
 def test_and_the_plugin_takes_no_other():
     flags = flags_in(python("-m", "pytest", "--help").stdout, "--qspec-")
-    assert flags - {"mutate", "only", "dry"} == NAMES
+    assert flags - {"mutate", "only", "dry_run"} == NAMES
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ def test_and_the_plugin_takes_no_other():
         {"optimize": "no"},
         {"noise": 0.01},
         {"backend": 3},
+        {"pass_manager": []},
         {"params": [("n", 3)]},
     ],
     ids=str,

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from qspec.backends.counts import Counts
-from qspec.diagnostics import LimitError, Problems, SpecError
+from qspec.diagnostics import Diagnostic, LimitError, Problems, SpecError
 from qspec.ir import BitRows, Circuit, If, Measure, Reset, qubits_of, walk
 from qspec.options import RunOptions
 from qspec.progress import Progress, unheard
@@ -20,11 +20,16 @@ from qspec.seeds import derive_seed
 class Capabilities:
     """What a backend is like. Callers ask this, and never go by a backend's name or class."""
 
-    is_noisy: bool = False  # so `expect_noisy` applies, and the circuit is the experiment
+    is_noisy: bool = False  # so `expect_noisy` applies
     is_device: bool = False  # it compiles for a chip, so it has dry runs
     is_paid: bool = False  # it spends an account's money or time
     is_resumable: bool = False  # it keeps a record from which another process can carry on
     is_exact: bool = False  # it gives probabilities, not shots
+
+    @property
+    def tests_the_circuit(self) -> bool:
+        """Whether the circuit is the experiment, so that no other may run in its place."""
+        return self.is_noisy or self.is_device
 
     def shots(self, asked: int | None) -> int | None:
         """The shots for each circuit, or `None` where there are none."""
@@ -84,6 +89,7 @@ class Order(NamedTuple):
     progress: Progress = unheard
     request: Request | None = None  # for a backend that is resumable
     run_id: str | None = None  # of the record that such a backend keeps; by default a new one
+    labels: Sequence[str] = ()  # of the circuits, on a device
 
 
 class Rehearsal(NamedTuple):
@@ -92,7 +98,7 @@ class Rehearsal(NamedTuple):
     footprints: Sequence[Footprint]
     jobs: int
     executions: int
-    least_seconds: float
+    least_seconds: float = 0.0
     instance: str | None = None
     seconds_left: float | None = None  # of the instance's quota, if it has a limit
 
@@ -106,6 +112,7 @@ class Backend(ABC):
         self.name = name
         self.options = options
         self.capabilities = with_noise(self.capabilities, options)
+        self.warnings: list[Diagnostic] = []  # of what it found as it ran or rehearsed
 
     @classmethod
     def open(cls, name: str, options: RunOptions, circuits: Sequence[Circuit]) -> Self:
@@ -153,7 +160,8 @@ class Simulator(Backend):
 
 
 def with_noise(capabilities: Capabilities, options: RunOptions) -> Capabilities:
-    return replace(capabilities, is_noisy=capabilities.is_noisy or options.noise is not None)
+    is_noisy = (capabilities.is_noisy and not options.noiseless) or options.noise is not None
+    return replace(capabilities, is_noisy=is_noisy)
 
 
 def sampled(order: Order, place: int, sample: Callable[[int, int], Iterator[Counts]]) -> Counts:

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from qspec.diagnostics import Source, SpecError
-from qspec.options import OPTIONS, RunOptions
+from qspec.options import OPTIONS, RunOptions, spelt
 from qspec.spec.nodes import Text
 
 
 def flag(name: str) -> Any:
     """The flag for one of the options of a run."""
-    option = OPTIONS[name]
-    spelling = f"--{name}/--no-{name}" if option.default is True else f"--{name}"
+    option, word = OPTIONS[name], spelt(name)
+    spelling = f"--{word}/--no-{word}" if option.default is True else f"--{word}"
     about = {key: option.metadata[key] for key in ("metavar", "help")}
     return Option(spelling, **about, rich_help_panel="How to run")
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from qspec.options import OPTIONS
+from qspec.options import OPTIONS, spelt
 from qspec.seeds import or_fresh
 from qspec.spec.recognition import SUFFIXES, is_spec
 
@@ -38,7 +38,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, option in OPTIONS.items():
         kind, metavar, about = option.metadata.values()
         if kind is bool:
-            flag = f"--qspec-{'no-' * (option.default is True)}{name}"
+            flag = f"--qspec-{'no-' * (option.default is True)}{spelt(name)}"
             about = "Turn this off: " * (option.default is True) + about
             add(
                 flag,
@@ -48,7 +48,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
                 help=about,
             )
         elif name != "backend":
-            add(f"--qspec-{name}", type=kind, metavar=metavar, help=about)
+            add(f"--qspec-{spelt(name)}", type=kind, metavar=metavar, help=about)
     add("--qspec-dry-run", action="store_true", help="On a device, skip each test with its cost.")
     add("--qspec-mutate", action="store_true", help="List changes to steps that no claim notices.")
     add("--qspec-only", action="store_true", help="Collect specs, and no other tests.")

@@ -32,7 +32,8 @@ def keep_attempt(config: pytest.Config) -> None:
         matrix = [replace(suite_options(config, name), seed=None) for name in option.qspec_backend]
         if option.qspec_dry_run or not any(capabilities_of(one).is_resumable for one in matrix):
             return
-        suite = Path.cwd(), config.args, option.keyword, option.qspec_seed, matrix
+        identities = [one.changed() for one in matrix]
+        suite = Path.cwd(), config.args, option.keyword, option.qspec_seed, identities
         attempt = Attempt.of(suite, config.stash[SEED])
         config.stash[SEED], config.stash[ATTEMPT_ID] = attempt.seed, attempt.id
         config.pluginmanager.register(_AttemptKeeper(attempt))

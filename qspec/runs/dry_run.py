@@ -35,10 +35,11 @@ class DryRun:
     def __str__(self) -> str:
         cost = self.cost
         left = "" if cost.seconds_left is None else f"; the quota has {cost.seconds_left:g} s left"
+        time = f", at least {cost.least_seconds:,.1f} s of a device's time"
         return (
             f"{plural(len(self.labels), 'circuit')} x {plural(self.shots, 'shot')}: "
-            f"{plural(cost.executions, 'execution')} in {plural(cost.jobs, 'job')}, "
-            f"at least {cost.least_seconds:,.1f} s of a device's time{left}"
+            f"{plural(cost.executions, 'execution')} in {plural(cost.jobs, 'job')}"
+            f"{time if cost.least_seconds else ''}{left}"
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -48,24 +48,33 @@ class Job(ABC, Generic[Result]):
 
             if recorded := taken_up(order.run_id):
                 return replace(self, backend=recorded).execute()
-        return self.judge(self.backend.run(order))
+        executions = self.backend.run(order)
+        return replace(self, warnings=self._all_warnings()).judge(executions)
 
     def rehearse(self) -> DryRun:
         cost = self.backend.rehearse(self._order())
-        return DryRun(self.backend.name, self.shots or 0, self.labels(), cost, self.warnings)
+        return DryRun(self.backend.name, self.shots or 0, self.labels(), cost, self._all_warnings())
 
     def submit(self) -> str:
         """Send the job without waiting for it, and return the id of its record."""
         return self.backend.submit(self._order())
 
+    def _all_warnings(self) -> tuple[Diagnostic, ...]:
+        return (*self.warnings, *dict.fromkeys(self.backend.warnings))
+
     def _order(self, attempt: str | None = None) -> Order:
-        order = Order(self.circuits, self.shots or 0, self.seed)
-        if not self.backend.capabilities.is_resumable:
+        able, options = self.backend.capabilities, self.backend.options
+        labels = self.labels() if able.is_device else ()
+        order = Order(self.circuits, self.shots or 0, self.seed, labels=labels)
+        if not able.is_resumable:
             return order
-        request, options = self.request(), replace(self.backend.options, alpha=DEFAULT_ALPHA)
+        order = order._replace(request=(request := self.request()))
+        if not attempt or options.objects:  # a record cannot tell one object from another
+            return order
         # The error budget changes no shot, and a test's share of it changes with the other tests.
-        identity = derive_seed(attempt, {**request.details, "alpha": None}, options)
-        return order._replace(request=request, run_id=attempt and f"{identity:014x}")
+        settings = replace(options, alpha=DEFAULT_ALPHA).changed()
+        identity = derive_seed(attempt, {**request.details, "alpha": None}, settings)
+        return order._replace(run_id=f"{identity:014x}")
 
 
 def choose_backend(
@@ -76,7 +85,7 @@ def choose_backend(
     `circuits(True)` gives them as a noiseless simulator may run them, and `circuits(False)` as any
     other backend must.
     """
-    wanted = circuits(not registry.capabilities_of(options).is_noisy)
+    wanted = circuits(not registry.capabilities_of(options).tests_the_circuit)
     try:
         return registry.choose(options, wanted), wanted, ()
     except SpecError as error:

@@ -34,7 +34,7 @@ class SpecAssertion:
         self._calls += 1
         share = self._options.share(self._calls * (self._calls + 1))  # 1/2 + 1/6 + 1/12 + ... = 1
         own = {name: value for name, value in run_options.items() if value is not None}
-        options = replace(replace(share, seed=(share.seed or 0) + self._calls), **own)
+        options = replace(share, **{"seed": (share.seed or 0) + self._calls, **own})
         plan = compile_case(load_sound(spec), case, params, optimize=options.optimize)
         added = Expectations(tuple(map(parse_claim, claims)))
         plan = replace(plan, expectations=(*plan.expectations, added))

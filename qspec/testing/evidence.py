@@ -8,7 +8,7 @@ from itertools import chain
 from qspec.compiler.variants import Params
 from qspec.diagnostics import plural
 from qspec.formatting import figure, printable
-from qspec.options import DEFAULT_ALPHA, RunOptions
+from qspec.options import CODE, DEFAULT_ALPHA, RunOptions
 from qspec.spec.data import setting_text
 from qspec.verdicts.report import CaseResult, ClaimResult, Report
 
@@ -33,8 +33,10 @@ def _repeat_command(report: Report, options: RunOptions, params: Params) -> str:
     for name, value in params.items():
         words += ["--set", f"{name}={setting_text(value)}"]
     seed, alpha = (report.seed, report.alpha) if rests_on_chance(report) else (None, DEFAULT_ALPHA)
-    as_run = replace(options, backend=report.backend, shots=report.shots, seed=seed, alpha=alpha)
-    return shlex.join(chain(words, *as_run.flags()))
+    backend = options.backend if "backend" in options.objects else report.backend
+    as_run = replace(options, backend=backend, shots=report.shots, seed=seed, alpha=alpha)
+    hint = f"  # where {CODE} makes the object that the test passed" if options.objects else ""
+    return shlex.join(chain(words, *as_run.flags())) + hint
 
 
 def rests_on_chance(report: Report) -> bool:

@@ -10,10 +10,10 @@ from qiskit.quantum_info import Statevector, random_clifford, random_unitary
 import qspec
 from qspec.backends import registry
 from qspec.backends.counts import Counts
-from qspec.backends.devices import rules
+from qspec.backends.devices import fair_play, rules
 from qspec.backends.devices.feedback import flattened
 from qspec.backends.exact import probabilities
-from qspec.ir import If, walk
+from qspec.ir import If, Measure, walk
 from qspec.options import RunOptions
 from qspec.spec.library import BUNDLED_SPECS
 
@@ -56,7 +56,7 @@ def assert_a_sound_game(circuits, compiled):
     for circuit, one in zip(circuits, compiled, strict=True):
         assert_same(distribution(one), probabilities(circuit).as_text())
         steps = [(step.name, on, step.params) for step, on in steps_of(one.native)]
-        parting = [step.label for step in one.native.data].index(rules.PARTING)
+        parting = [step.label for step in one.native.data].index(fair_play.PARTING)
         preparations.add(str(steps[:parting]))
         assert all(len({owner[qubit] for qubit in on}) == 1 for _, on, _ in steps[parting + 1 :])
     assert len(preparations) == 1
@@ -193,10 +193,15 @@ def test_nested_feedback_is_flattened():
 def game_round(preparation="h", after=None):
     circuit = QuantumCircuit(2, 1)
     getattr(circuit, preparation)(0)
-    circuit.barrier(label=rules.PARTING)
+    circuit.barrier(label=fair_play.PARTING)
     circuit.measure(0, 0)
     if after == "gate":
         circuit.cx(0, 1)
+    if after == "answer":
+        circuit.data.pop()
+        circuit.measure(1, 0)
+    if after == "hint":
+        circuit.x(1)
     if after == "message":
         with circuit.if_test((0, True)):
             circuit.x(1)
@@ -209,12 +214,15 @@ def game_round(preparation="h", after=None):
         (game_round("x"), "depends on the questions"),
         (game_round(after="gate"), "`cx` is not one player's own"),
         (game_round(after="message"), "`if_else` is not one player's own"),
+        (game_round(after="hint"), "depend on another's question"),
+        (game_round(after="answer"), "do not go to that player's bits"),
     ],
 )
 def test_the_check_of_a_game_can_fail(second, message):
-    rules.verify_game([game_round(), game_round()], [[0], [1]])
+    moves = [{0: (Measure((0,), 0),)}] * 2
+    fair_play.verify_game([game_round(), game_round()], [[0], [1]], moves)
     with pytest.raises(qspec.BackendError, match=message):
-        rules.verify_game([game_round(), second], [[0], [1]])
+        fair_play.verify_game([game_round(), second], [[0], [1]], moves)
 
 
 def test_the_check_of_gates_can_fail():

@@ -36,7 +36,7 @@ def test_a_snapshot_reads_as_the_client_reads_it(name):
     ours, theirs = Calibration(name).target, CLIENT_FAKES[name]().target
     for operation in {*theirs.operation_names} & {"if_else", "reset"}:
         assert operation in ours
-    for operation in set(ours.operation_names) - {"if_else", "reset"}:
+    for operation in set(ours.operation_names) - {"if_else", "reset", "delay"}:
         listed = {qubits: facts for qubits, facts in theirs[operation].items() if facts}
         assert ours[operation].keys() == listed.keys()
         for qubits, facts in listed.items():

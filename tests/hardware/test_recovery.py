@@ -7,7 +7,7 @@ import pytest
 
 import qspec
 from qspec import api
-from qspec.backends.devices import jobs as batches
+from qspec.backends.devices import ibm_jobs
 from qspec.backends.ibm import records, submission
 from tests.hardware.stand_in import DROP
 
@@ -86,7 +86,7 @@ def test_a_fruitless_job_is_not_judged_and_is_sent_again_only_on_request(ibm, cl
 
 
 def test_a_retry_keeps_the_shots_that_were_paid_for(ibm, cli, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_EXECUTIONS", 2000)
+    monkeypatch.setattr(ibm_jobs, "MOST_EXECUTIONS", 2000)
     ibm.fates = ["Failed"]
     assert cli(*CHSH).code == 4
     assert cli("resume", "--retry", "--json").json["jobs"] == ["job3", "job2"]

@@ -10,7 +10,7 @@ import pytest
 import qspec
 from qspec.backends import registry
 from qspec.backends.base import Order
-from qspec.backends.devices import jobs as batches
+from qspec.backends.devices import ibm_jobs as batches
 from qspec.options import RunOptions
 
 MANILA = ("--backend", "ibm_manila")

@@ -1,23 +1,28 @@
-"""What fakes and hardware share: the same checks, and the same compiled circuits."""
+"""What every device shares, real or simulated, IBM's or not: its checks, and compiling for it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from qiskit import QuantumCircuit
-from qiskit.transpiler import Target, TranspilerError
+from qiskit.transpiler import PassManager, Target, TranspilerError
 
-from qspec.backends.base import DEVICE, Backend, Footprint, Order, Rehearsal
+from qspec.backends import named_code
+from qspec.backends.base import DEVICE, Backend, Footprint
+from qspec.backends.counts import Counts
 from qspec.backends.devices.chip import Chip
-from qspec.backends.devices.games import place_game, preparation_of
-from qspec.backends.devices.jobs import Portion, least_seconds, portions
+from qspec.backends.devices.games import place_game, preparation_of, verify_placed
+from qspec.backends.devices.own_passes import blamed
 from qspec.backends.devices.puzzles import place_puzzle
 from qspec.backends.devices.reading import Reading
-from qspec.backends.devices.rules import check_program, native_steps, verify_native
+from qspec.backends.devices.rules import CompilingError, check_program, native_steps, verify_native
 from qspec.backends.devices.wiring import Placed
-from qspec.diagnostics import BackendError, SpecError
-from qspec.ir import Circuit, Measure
+from qspec.diagnostics import BackendError, Diagnostic, SpecError
+from qspec.ir import BitRows, Circuit, Measure, walk
 
 
 class Compiled(NamedTuple):
@@ -25,13 +30,20 @@ class Compiled(NamedTuple):
     reading: Reading
     footprint: Footprint
 
+    def counts(self, raw: BitRows, tallies: NDArray[Any]) -> Counts:
+        return Counts.of(self.reading.outcomes(raw), tallies)
+
+    def unmeasured(self, shots: int) -> Counts:
+        """The counts of a circuit that need not run."""
+        return self.counts(np.zeros((1, 0), np.uint8), np.array([shots]))
+
 
 class Device(Backend):
     capabilities = DEVICE
     target: Target
 
     def check(self, circuit: Circuit) -> None:
-        check_program(circuit, self.name, self.target, self.options)
+        check_program(circuit, self.name, self.target)
 
     def compile(self, circuits: Sequence[Circuit]) -> list[Compiled]:
         """Circuits on the same registers get one layout and, in a game, one preparation."""
@@ -48,32 +60,57 @@ class Device(Backend):
         chip = Chip(self.target)
         compiled: dict[Circuit, Compiled] = {}
         for group in groups.values():
-            try:
-                placed = (place_game if group[0].parties else place_puzzle)(group, chip)
-            except TranspilerError as error:
-                raise BackendError(
-                    f"Qiskit could not compile for `{self.name}`: {error.message}",
-                    help="nothing was run; try another device",
-                ) from None
-            compiled.update(zip(group, map(self._verified, placed), strict=True))
+            compiled.update(zip(group, self._compile_group(group, chip), strict=True))
+        self._warn_of_failed_couplers(chip, [one.native for one in compiled.values()])
         return [
             compiled.get(circuit) or Compiled(None, Reading.of(circuit), Footprint({}, (), 0, 0))
             for circuit in circuits
         ]
 
-    def rehearse(self, order: Order) -> Rehearsal:
-        compiled = self.compile(order.circuits)
-        jobs = self.plan_jobs(compiled, order.shots)
-        executions = sum(len(job.circuits) * job.shots for job in jobs)
-        footprints = [one.footprint for one in compiled]
-        return Rehearsal(footprints, len(jobs), executions, least_seconds(executions))
+    def finish(self, native: QuantumCircuit) -> QuantumCircuit:
+        """A last change that is particular to this device. The result is still verified."""
+        return native
 
-    def plan_jobs(self, compiled: Sequence[Compiled], shots: int) -> list[Portion]:
-        return portions([one.native for one in compiled], shots, twirling=self.options.twirling)
+    def verify(self, native: QuantumCircuit) -> None:
+        verify_native(native, self.target)
+
+    @cached_property
+    def own_passes(self) -> PassManager | None:
+        given = self.options.pass_manager
+        return None if given is None else named_code.resolve("pass_manager", given, PassManager)
+
+    def _compile_group(self, group: Sequence[Circuit], chip: Chip) -> list[Compiled]:
+        is_game, passes = bool(group[0].parties), self.own_passes
+        try:
+            placed = (place_game if is_game else place_puzzle)(group, chip, passes)
+            if passes is None:
+                placed = [one._replace(native=self.finish(one.native)) for one in placed]
+            if is_game:
+                verify_placed(placed)
+            return list(map(self._verified, placed))
+        except CompilingError as error:
+            raise (error if passes is None else blamed(error.fault)) from None
+        except TranspilerError as error:
+            if passes is not None:
+                raise blamed(f"it does not fit `{self.name}`: {error.message}") from None
+            raise BackendError(
+                f"Qiskit could not compile for `{self.name}`: {error.message}",
+                help="nothing was run; try another device",
+            ) from None
+
+    def _warn_of_failed_couplers(self, chip: Chip, natives: Sequence[QuantumCircuit]) -> None:
+        if failed := sorted(set().union(*map(chip.failed_couplers, natives))):
+            pairs = ", ".join(f"{first}-{second}" for first, second in failed)
+            self.warnings.append(
+                Diagnostic(
+                    f"this run uses couplers that `{self.name}` lists as failed: {pairs}",
+                    help="expect its outcomes to be noise, and use another device",
+                )
+            )
 
     def _verified(self, placed: Placed) -> Compiled:
         circuit, native, layout = placed
-        verify_native(native, self.target)
+        self.verify(native)
         steps = native_steps(native)
         footprint = Footprint(
             layout={
@@ -90,4 +127,4 @@ class Device(Backend):
 
 
 def _measures(circuit: Circuit) -> bool:
-    return any(isinstance(op, Measure) for op in circuit.ops)
+    return any(isinstance(op, Measure) for op in walk(circuit.ops))

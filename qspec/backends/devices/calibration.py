@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from qiskit.circuit import IfElseOp
+from qiskit.circuit import Delay, IfElseOp, Parameter
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, QubitProperties, Target
 from qiskit_aer.noise import NoiseModel, ReadoutError
@@ -68,6 +68,7 @@ def _target(
     standard = get_standard_gate_name_mapping()
     for name, known in entries.items():
         target.add_instruction(standard[name], known or dict.fromkeys(entries["measure"]))
+    target.add_instruction(Delay(Parameter("t")), dict.fromkeys(entries["measure"]))
     if "if_else" in offered:
         target.add_instruction(IfElseOp, name="if_else")
     return target

@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 import rustworkx
 from qiskit import QuantumCircuit, QuantumRegister
-from qiskit.circuit import Measure
+from qiskit.circuit import Gate, Measure
 from qiskit.circuit.library import CZGate
 from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
 from qiskit.transpiler.passes import VF2Layout
 
 from qspec.backends.devices.lowering import to_basis, to_native
-from qspec.backends.devices.rules import native_steps
+from qspec.backends.devices.rules import CompilingError, first_foreign, native_steps
 from qspec.diagnostics import BackendError
 from qspec.ir import Rewrites
 
@@ -22,6 +22,7 @@ Edge: TypeAlias = tuple[int, int]  # the lower qubit first
 
 SEED = 1  # for Qiskit's searches, so that a spec and a calibration always give the same circuits
 _DEAD = 0.5  # IBM lists a failed coupler with an error of 1
+_PULSES = ("sx", "u2", "rx", "r", "u")  # the first that a device has stands for its one-qubit gates
 _SEARCH_STEPS = 300_000
 _WORST = 0.999
 _FINEST_COUNT = 12  # gates sketched for each that an average circuit has
@@ -33,12 +34,23 @@ class Chip:
         self.target = target
         self._to_native = to_native(target)
         self._readout = {qubit: error for (qubit,), error in self._errors("measure").items()}
-        pulse = self._errors("sx" if "sx" in target else "u2")
+        pulse = self._errors(next((name for name in _PULSES if name in target), ""))
         self._pulse = {qubit: error for (qubit,), error in pulse.items()}
         self._couplers: dict[Edge, float] = {}
-        for name in sorted({"cx", "cz", "ecr"}.intersection(target.operation_names)):
-            for pair, error in self._errors(name).items():
-                self._couplers[edge(*pair)] = min(error, self._couplers.get(edge(*pair), 1))
+        self.joins_any_pair = False  # without listing them, as a simulator does
+        for name in target.operation_names:
+            if isinstance(gate := target.operation_from_name(name), Gate) and gate.num_qubits == 2:
+                self.joins_any_pair |= None in target[name]
+                for pair, error in self._errors(name).items():
+                    self._couplers[edge(*pair)] = min(error, self._couplers.get(edge(*pair), 1))
+
+    @classmethod
+    def line(cls, qubits: int) -> "Chip":
+        pairs = CouplingMap.from_line(qubits)
+        return cls(Target.from_configuration(["u", "cx", "measure"], qubits, pairs))
+
+    def failed_couplers(self, native: QuantumCircuit) -> set[Edge]:
+        return {pair for pair in edges_of(native) if self._couplers.get(pair, 0) >= _DEAD}
 
     def region(self, size: int) -> list[Edge]:
         """Connections to route on: the working ones, unless they join fewer than `size` qubits."""
@@ -58,6 +70,8 @@ class Chip:
 
         `uses` says how often a circuit measures each wire, and joins each pair, on average.
         """
+        if self.joins_any_pair:
+            return list(range(wires))
         sketch = QuantumCircuit(wires, 1)
         scale = min(_FINEST_COUNT, _MOST_SKETCHED / max(1, sum(uses.values())))
         unmeasured = [((wire,), 1 / _FINEST_COUNT) for wire in range(wires) if (wire,) not in uses]
@@ -78,10 +92,24 @@ class Chip:
         self, circuit: QuantumCircuit, layout: Sequence[int], rewrites: Rewrites
     ) -> QuantumCircuit:
         """A routed circuit in the device's own gates. No qubit moves."""
-        placed = QuantumCircuit(QuantumRegister(self.target.num_qubits, "q"), *circuit.cregs)
         in_basis = to_basis(cancel=rewrites is Rewrites.EXACT).run(circuit)
-        placed.compose(in_basis, layout, inplace=True)
-        return self._to_native.run(placed)
+        return self._to_native.run(self._embedded(in_basis, layout))
+
+    def adopt(self, made: QuantumCircuit, layout: Sequence[int] | None = None) -> QuantumCircuit:
+        """What a user's passes made, translated only if the device cannot take it as it is.
+        With no layout, it is on the device's qubits already."""
+        if not self.joins_any_pair and made.num_qubits > self.target.num_qubits:
+            raise CompilingError(f"it is laid out for a device of {made.num_qubits} qubits")
+        layout = layout or range(made.num_qubits)
+        placed = self._embedded(made, layout)
+        is_native = not first_foreign(placed, self.target)
+        return placed if is_native else self.translate(made, layout, Rewrites.NONE)
+
+    def _embedded(self, circuit: QuantumCircuit, layout: Sequence[int]) -> QuantumCircuit:
+        width = len(layout) if self.joins_any_pair else self.target.num_qubits
+        placed = QuantumCircuit(QuantumRegister(width, "q"), *circuit.cregs)
+        placed.compose(circuit, layout, inplace=True)
+        return placed
 
     @cached_property
     def _outline(self) -> Target:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-import numpy as np
 from qiskit import QuantumCircuit
 from qiskit_aer import AerSimulator
 from qiskit_aer.noise import NoiseModel
@@ -11,8 +10,9 @@ from qiskit_aer.noise import NoiseModel
 from qspec.backends.aer import noisy_method, simulate
 from qspec.backends.base import Execution, Footprint, Order, batch_sizes, sampled
 from qspec.backends.counts import Counts, shots_at_once
-from qspec.backends.devices.base import Compiled, Device
+from qspec.backends.devices.base import Compiled
 from qspec.backends.devices.calibration import Calibration
+from qspec.backends.devices.ibm_device import IbmDevice
 from qspec.backends.devices.rules import native_steps
 from qspec.backends.devices.snapshots import fake_names
 from qspec.backends.devices.wiring import rewired
@@ -28,7 +28,7 @@ _MOST_AMPLITUDES_AT_ONCE = 1 << 22  # over all shots, where each takes its own c
 _calibration = lru_cache(maxsize=4)(Calibration)
 
 
-class FakeBackend(Device):
+class FakeBackend(IbmDevice):
     def __init__(self, name: str, options: RunOptions) -> None:
         super().__init__(name, options)
         if name not in (known := fake_names()):
@@ -70,7 +70,7 @@ class FakeBackend(Device):
 
 def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> Iterator[Counts]:
     if one.native is None:
-        yield Counts.of(one.reading.outcomes(np.zeros((1, 0), np.uint8)), np.array([shots]))
+        yield one.unmeasured(shots)
         return
     narrow = rewired(one.native, one.footprint.qubits)
     method = noisy_method(narrow.num_qubits, shots, is_dynamic=_is_dynamic(narrow))
@@ -82,7 +82,7 @@ def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> I
     )
     for batch, count in enumerate(batch_sizes(shots, most)):
         bits, tallies = simulate(simulator, narrow, count, derive_seed(seed, batch))
-        yield Counts.of(one.reading.outcomes(bits), tallies)
+        yield one.counts(bits, tallies)
 
 
 def _is_dynamic(native: QuantumCircuit) -> bool:

@@ -17,8 +17,9 @@ from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import SabreSwap
 
 from qspec.backends.devices.chip import SEED, Chip, Edge, coupling_map, edge, edges_of, mean_uses
+from qspec.backends.devices.fair_play import PARTING, parted_qubits, verify_game
+from qspec.backends.devices.own_passes import lays_out, transpiled
 from qspec.backends.devices.reframing import reframed
-from qspec.backends.devices.rules import PARTING, verify_game
 from qspec.backends.devices.shapes import shapes
 from qspec.backends.devices.wiring import Placed, empty, router, used_qubits, wired
 from qspec.diagnostics import BackendError
@@ -35,16 +36,26 @@ class _Pieces(NamedTuple):
     moves: dict[_Move, QuantumCircuit]
 
 
-def place_game(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
+def place_game(circuits: Sequence[Circuit], chip: Chip, passes: PassManager | None) -> list[Placed]:
     """For circuits with the same players and preparation."""
-    game = _GamePlacement(circuits, chip)
+    # Passes that lay out for a chip of their own can seat the players only if their wires fit it.
+    wires = len(used_qubits(circuits))
+    is_unknown = chip.joins_any_pair and lays_out(passes) and wires > 2
+    game = _GamePlacement(circuits, chip, Chip.line(wires) if is_unknown else chip)
     pieces, layout = game.seating()
     if circuits[0].rewrites is Rewrites.EXACT and (simpler := game.reframed(pieces)):
         with suppress(BackendError):
             seating = simpler.seating()
             if simpler.gates(seating[0]) < game.gates(pieces):
-                return simpler.placed(*seating)
-    return game.placed(pieces, layout)
+                return simpler.placed(*seating, passes)
+    return game.placed(pieces, layout, passes)
+
+
+def verify_placed(rounds: Sequence[Placed]) -> None:
+    """Check that the finished circuits are still the game that they were made from."""
+    circuit, _, layout = rounds[0]
+    seats = [[layout[qubit] for qubit in party if qubit in layout] for party in circuit.parties]
+    verify_game([one.native for one in rounds], seats, [dict(moves_of(r.circuit)) for r in rounds])
 
 
 def preparation_of(circuit: Circuit) -> tuple[Op, ...]:
@@ -61,7 +72,9 @@ def moves_of(circuit: Circuit) -> list[_Move]:
 
 
 class _GamePlacement:
-    def __init__(self, circuits: Sequence[Circuit], chip: Chip) -> None:
+    def __init__(self, circuits: Sequence[Circuit], chip: Chip, floor: Chip) -> None:
+        """`floor` is the chip whose connections the players are seated on."""
+        self._floor = floor
         self._circuits, self._chip, self._rewrites = circuits, chip, circuits[0].rewrites
         self._qubits = qubits = used_qubits(circuits)
         self._bits = max(circuit.bit_count for circuit in circuits)
@@ -82,11 +95,11 @@ class _GamePlacement:
         """The routing with the fewest two-qubit gates that fits, and the best qubits for it."""
         moves = {move: self._widened(move, alone) for move, alone in self._moves.items()}
         as_written = _Pieces(self._preparation, moves)
-        if layout := self._chip.place(len(self._qubits), self.uses(as_written)):
+        if layout := self._floor.place(len(self._qubits), self.uses(as_written)):
             return as_written, layout
-        distinct = dict.fromkeys(shapes(self._chip, len(self._qubits), self._seats))
+        distinct = dict.fromkeys(shapes(self._floor, len(self._qubits), self._seats))
         for pieces in sorted(filter(None, map(self._routed, distinct)), key=self.gates):
-            if layout := self._chip.place(len(self._qubits), self.uses(pieces)):
+            if layout := self._floor.place(len(self._qubits), self.uses(pieces)):
                 return pieces, layout
         raise BackendError(
             "no place was found on this device where each player's qubits are connected",
@@ -96,7 +109,7 @@ class _GamePlacement:
     def reframed(self, pieces: _Pieces) -> _GamePlacement | None:
         edges = {edge(*wires) for wires in self.uses(pieces) if len(wires) == 2}
         circuits = reframed(self._circuits, self._qubits, self._seats, pieces.preparation, edges)
-        return _GamePlacement(circuits, self._chip) if circuits else None
+        return _GamePlacement(circuits, self._chip, self._floor) if circuits else None
 
     def uses(self, pieces: _Pieces) -> dict[tuple[int, ...], float]:
         shares = [(pieces.moves[m], n / len(self._rounds)) for m, n in self._times_made.items()]
@@ -106,16 +119,38 @@ class _GamePlacement:
         """The two-qubit gates of an average round."""
         return round(sum(n for wires, n in self.uses(pieces).items() if len(wires) == 2), 9)
 
-    def placed(self, pieces: _Pieces, layout: Sequence[int]) -> list[Placed]:
+    def placed(
+        self, pieces: _Pieces, layout: Sequence[int], passes: PassManager | None
+    ) -> list[Placed]:
+        if passes is not None:
+            return self._transpiled(pieces, layout, passes)
         translate = partial(self._chip.translate, layout=layout, rewrites=self._rewrites)
-        preparation = translate(pieces.preparation)
-        preparation.barrier(layout, label=PARTING)
         moves = {move: translate(one) for move, one in pieces.moves.items()}
-        natives = [preparation.copy() for _ in self._rounds]
-        for native, made in zip(natives, self._rounds, strict=True):
+        natives = self._joined(_Pieces(translate(pieces.preparation), moves), layout)
+        return self._at(natives, layout)
+
+    def _transpiled(
+        self, pieces: _Pieces, layout: Sequence[int], passes: PassManager
+    ) -> list[Placed]:
+        """The user's passes get whole rounds, whose wires are routed already."""
+        made = transpiled(self._joined(pieces, range(len(self._qubits))), passes)
+        parted = parted_qubits(made[0], len(self._qubits))
+        verify_placed(self._at(made, parted))  # now, as a joining gate may not translate
+        if made[0].layout:
+            return self._at(list(map(self._chip.adopt, made)), parted)
+        natives = [self._chip.adopt(one, layout) for one in made]
+        return self._at(natives, [layout[wire] for wire in parted])
+
+    def _joined(self, pieces: _Pieces, parted: Sequence[int]) -> list[QuantumCircuit]:
+        preparation = pieces.preparation.copy()
+        preparation.barrier(list(parted), label=PARTING)
+        rounds = [preparation.copy() for _ in self._rounds]
+        for joined, made in zip(rounds, self._rounds, strict=True):
             for move in made:
-                native.compose(moves[move], inplace=True, copy=False)
-        verify_game(natives, [[layout[wire] for wire in seat] for seat in self._seats])
+                joined.compose(pieces.moves[move], inplace=True, copy=False)
+        return rounds
+
+    def _at(self, natives: Sequence[QuantumCircuit], layout: Sequence[int]) -> list[Placed]:
         places = dict(zip(self._qubits, layout, strict=True))
         return [Placed(*pair, places) for pair in zip(self._circuits, natives, strict=True)]
 

@@ -37,7 +37,8 @@ def to_basis(*, cancel: bool) -> PassManager:
 
 def to_native(target: Target) -> PassManager:
     """From `u` and `cx` on connected qubits, to a device's gates in the directions it has them."""
-    translation = generate_translation_passmanager(target, qubits_initially_zero=False)
+    names = None if target.num_qubits else sorted(target.operation_names)  # Qiskit then needs them
+    translation = generate_translation_passmanager(target, names, qubits_initially_zero=False)
     couplers = target.build_coupling_map()
     turning = PassManager([GateDirection(couplers)] if couplers else [])
     merging = PassManager(Optimize1qGatesDecomposition(target=target))

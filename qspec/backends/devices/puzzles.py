@@ -3,27 +3,43 @@
 from collections.abc import Sequence
 
 from qiskit import QuantumCircuit
+from qiskit.transpiler import PassManager
 
-from qspec.backends.devices.chip import Chip, Edge, edges_of, mean_uses
+from qspec.backends.devices.chip import Chip, mean_uses
+from qspec.backends.devices.own_passes import transpiled
 from qspec.backends.devices.rules import native_steps
-from qspec.backends.devices.wiring import Placed, empty, rewired, router, used_qubits, wired
+from qspec.backends.devices.wiring import Placed, rewired, router, sample_of, used_qubits, wired
 from qspec.ir import Circuit, Rewrites
 
 
-def place_puzzle(circuits: Sequence[Circuit], chip: Chip) -> list[Placed]:
+def place_puzzle(
+    circuits: Sequence[Circuit], chip: Chip, passes: PassManager | None
+) -> list[Placed]:
     """One layout makes the circuits comparable: a validator's reference stands for its inputs."""
     qubits, rewrites = used_qubits(circuits), circuits[0].rewrites
     built = [wired(circuit.ops, qubits, circuit.bit_count, rewrites) for circuit in circuits]
+    if passes is not None:
+        built, rewrites = transpiled(built, passes), Rewrites.NONE
+        if built[0].layout:
+            return [_as_laid_out(*pair, qubits, chip) for pair in zip(circuits, built, strict=True)]
     routed, starts = built, list(range(len(qubits)))
     layout = _best_place(built, chip)
     if layout is None:
         routed, starts, found = _routed(built, chip, rewrites)
         layout = _best_place(routed, chip) or found
     places = {qubit: layout[start] for qubit, start in zip(qubits, starts, strict=True)}
-    return [
-        Placed(circuit, chip.translate(on_wires, layout, rewrites), places)
-        for circuit, on_wires in zip(circuits, routed, strict=True)
+    natives = [
+        chip.translate(one, layout, rewrites) if passes is None else chip.adopt(one, layout)
+        for one in routed
     ]
+    return [Placed(*pair, places) for pair in zip(circuits, natives, strict=True)]
+
+
+def _as_laid_out(
+    circuit: Circuit, made: QuantumCircuit, qubits: Sequence[int], chip: Chip
+) -> Placed:
+    starts = made.layout.initial_index_layout(filter_ancillas=True)
+    return Placed(circuit, chip.adopt(made), dict(zip(qubits, starts, strict=True)))
 
 
 def _best_place(circuits: Sequence[QuantumCircuit], chip: Chip) -> list[int] | None:
@@ -38,7 +54,7 @@ def _routed(
     region = chip.region(circuits[0].num_qubits)
     qubits = sorted({qubit for pair in region for qubit in pair})
     edges = [(qubits.index(first), qubits.index(second)) for first, second in region]
-    sample = router(edges, None, rewrites).run(_sample(circuits))
+    sample = router(edges, None, rewrites).run(sample_of(circuits))
     starts = sample.layout.initial_index_layout(filter_ancillas=True)
     routed = [sample]
     if len(circuits) > 1:
@@ -47,17 +63,3 @@ def _routed(
     kept = sorted(touched.union(starts))
     narrowed = [rewired(circuit, kept) for circuit in routed]
     return narrowed, [kept.index(start) for start in starts], [qubits[wire] for wire in kept]
-
-
-def _sample(circuits: Sequence[QuantumCircuit]) -> QuantumCircuit:
-    """Enough of the circuits, end to end, to show every pair that any of them joins."""
-    if len(circuits) == 1:
-        return circuits[0]
-    sample = empty(circuits[0].num_qubits, max(circuit.num_clbits for circuit in circuits))
-    seen: set[Edge] = set()
-    for circuit in sorted(circuits, key=len, reverse=True):
-        if not seen.issuperset(edges := edges_of(circuit)):
-            seen |= edges
-            sample.compose(circuit, clbits=range(circuit.num_clbits), inplace=True)
-            sample.barrier()
-    return sample

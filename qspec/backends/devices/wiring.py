@@ -7,9 +7,9 @@ from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.transpiler import PassManager
 from qiskit.transpiler import generate_preset_pass_manager as preset
 
-from qspec.backends.devices.chip import SEED, Edge, coupling_map
-from qspec.backends.devices.feedback import flattened
+from qspec.backends.devices.chip import SEED, Edge, coupling_map, edges_of
 from qspec.backends.devices.lowering import BASIS, END_OF_STEP, to_basis
+from qspec.backends.devices.rules import IDLING
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import extend, make_calls
 from qspec.circuits.barriers import with_barriers
@@ -49,7 +49,7 @@ def wired(
         if rewrites is Rewrites.ONE_QUBIT and len(qubits_of(op)) > 1:
             target.barrier([wires[qubit] for qubit in qubits_of(op)], label=END_OF_STEP)
 
-    extend(built, with_barriers(flattened(ops), rewrites, qubits), append)
+    extend(built, with_barriers(ops, rewrites, qubits), append)
     return to_basis(cancel=True).run(built)
 
 
@@ -69,12 +69,27 @@ def router(edges: Iterable[Edge], layout: Sequence[int] | None, rewrites: Rewrit
 
 
 def rewired(circuit: QuantumCircuit, wires: Sequence[int]) -> QuantumCircuit:
-    """The circuit on only the given wires, in their order. All others must be idle."""
+    """The circuit on only the given wires, in their order. All others must be idle.
+    It is for a simulator that knows no time, so a delay becomes a barrier."""
     narrow = empty(len(wires), circuit.num_clbits)
     moved = {circuit.qubits[wire]: qubit for wire, qubit in zip(wires, narrow.qubits, strict=True)}
     for step in circuit.data:
-        if step.name != "barrier":
+        if step.name not in IDLING:
             narrow.append(step.replace(qubits=[moved[q] for q in step.qubits]), copy=False)
         elif spanned := [moved[qubit] for qubit in step.qubits if qubit in moved]:
             narrow.barrier(spanned)
     return narrow
+
+
+def sample_of(circuits: Sequence[QuantumCircuit]) -> QuantumCircuit:
+    """Enough of the circuits, end to end, to show every pair that any of them joins."""
+    if len(circuits) == 1:
+        return circuits[0]
+    sample = empty(circuits[0].num_qubits, max(circuit.num_clbits for circuit in circuits))
+    seen: set[Edge] = set()
+    for circuit in sorted(circuits, key=len, reverse=True):
+        if not seen.issuperset(edges := edges_of(circuit)) or not sample.data:
+            seen |= edges
+            sample.compose(circuit, clbits=range(circuit.num_clbits), inplace=True)
+            sample.barrier()
+    return sample

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from qspec.backends.base import HARDWARE, Execution, Order, Rehearsal
-from qspec.backends.devices.base import Device
-from qspec.backends.devices.jobs import least_seconds
+from qspec.backends.devices.ibm_device import IbmDevice
+from qspec.backends.devices.ibm_jobs import least_seconds
 from qspec.backends.ibm import advice
 from qspec.backends.ibm.account import Account
 from qspec.backends.ibm.records import Record, RemoteJob
@@ -19,7 +19,7 @@ from qspec.options import RunOptions
 from qspec.progress import announce
 
 
-class IbmBackend(Device):
+class IbmBackend(IbmDevice):
     capabilities = HARDWARE
 
     def __init__(self, name: str, options: RunOptions, account: Account) -> None:

@@ -14,7 +14,7 @@ from functools import cached_property
 
 from qiskit_ibm_runtime import IBMBackend, RuntimeJobV2, SamplerV2
 
-from qspec.backends.devices.jobs import least_seconds, twirls, unpack
+from qspec.backends.devices.ibm_jobs import least_seconds, twirls, unpack
 from qspec.backends.devices.wiring import REGISTER
 from qspec.backends.ibm import records
 from qspec.backends.ibm.account import TOO_MANY_REQUESTS, Account, ServiceError

@@ -2,8 +2,9 @@ from typing import Annotated
 
 from typer import Option
 
+from qspec.backends import named_code
 from qspec.backends.devices.snapshots import fake_names, read_snapshot
-from qspec.backends.registry import FAMILIES
+from qspec.backends.registry import FAMILIES, plugin_names
 from qspec.cli import options
 from qspec.present.console import console, plain, table
 
@@ -31,6 +32,10 @@ def command(
     listed = table("backend", "what it does")
     for name, family in FAMILIES.items():
         listed.add_row(name, family.description)
+    for name in plugin_names():
+        listed.add_row(plain(name), plain(f"is a plugin: {named_code.plugins()[name].value}"))
+    listed.add_row("FILE.py:NAME", "runs on your own BackendV2 or Sampler V2")
+    listed.add_row("MODULE:NAME", "does the same, from a module")
     by_size: dict[int, list[str]] = {}
     for name in fake_names():
         by_size.setdefault(read_snapshot(name, "conf")["n_qubits"], []).append(name)

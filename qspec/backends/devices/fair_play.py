@@ -1,0 +1,95 @@
+"""Checks that a game's finished circuits are still a game, whoever compiled them."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+
+from qiskit import QuantumCircuit
+from qiskit.circuit import CircuitInstruction, Clbit
+
+from qspec.backends.devices.rules import IDLING, CompilingError
+from qspec.ir import Measure, Op, walk
+
+PARTING = "parting"  # labels the barrier at which a game's players part
+
+_Steps = list[CircuitInstruction]
+
+
+def verify_game(
+    natives: Sequence[QuantumCircuit],
+    seats: Sequence[Sequence[int]],
+    moves: Sequence[Mapping[int, tuple[Op, ...]]],
+) -> None:
+    """Every round has the same preparation, nothing passes between players after it, and a player
+    who makes the same move gets the same gates. `moves` has each round's moves, by seat."""
+    seat_of = {qubit: seat for seat, qubits in enumerate(seats) for qubit in qubits}
+    first_seen: dict[Hashable, _Steps] = {}
+    for native, made in zip(natives, moves, strict=True):
+        for seat, steps in _parts(native, seat_of).items():
+            if seat is not None:
+                _verify_answers(native, steps, made.get(seat, ()))
+            key = None if seat is None else (seat, made.get(seat))
+            if not _same(native, steps, first_seen.setdefault(key, steps)):
+                raise CompilingError(
+                    "the preparation depends on the questions"
+                    if seat is None
+                    else "one player's gates depend on another's question"
+                )
+
+
+def parted_qubits(native: QuantumCircuit, wires: int) -> list[int]:
+    """Where each of a game's wires is when the players part."""
+    barrier = native.data[_parting(native)]
+    if len(barrier.qubits) != wires:
+        raise CompilingError("the barrier at which the players part has changed")
+    return [native.find_bit(qubit).index for qubit in barrier.qubits]
+
+
+def measured_bits(steps: Iterable[CircuitInstruction]) -> Iterator[Clbit]:
+    """In every branch."""
+    for step in steps:
+        if not step.is_control_flow():
+            yield from step.clbits
+            continue
+        for block in step.operation.blocks:
+            outer = dict(zip(block.clbits, step.clbits, strict=True))
+            yield from (outer[bit] for bit in measured_bits(block.data))
+
+
+def _verify_answers(native: QuantumCircuit, steps: _Steps, move: Sequence[Op]) -> None:
+    own = {op.bit for op in walk(move) if isinstance(op, Measure)}
+    if own != {native.find_bit(bit).index for bit in measured_bits(steps)}:
+        raise CompilingError("a player's measurements do not go to that player's bits")
+
+
+def _parting(native: QuantumCircuit) -> int:
+    for place, step in enumerate(native.data):
+        if step.label == PARTING:
+            return place
+    raise CompilingError("the barrier at which the players part is gone")
+
+
+def _parts(native: QuantumCircuit, seat_of: Mapping[int, int]) -> dict[int | None, _Steps]:
+    """The steps of each seat and, under `None`, those that are nobody's."""
+    parting = _parting(native)
+    parts: dict[int | None, _Steps] = {seat: [] for seat in seat_of.values()}
+    parts = {None: [step for step in native.data[:parting] if step.name not in IDLING], **parts}
+    measured_by: dict[Clbit, int | None] = {}
+    for step in native.data[parting + 1 :]:
+        if step.name in IDLING:
+            continue
+        owners = {seat_of.get(native.find_bit(qubit).index) for qubit in step.qubits}
+        owners |= {measured_by[bit] for bit in step.clbits if bit in measured_by}
+        if len(owners) != 1:
+            raise CompilingError(f"after the players part, a `{step.name}` is not one player's own")
+        (owner,) = owners
+        measured_by.update(dict.fromkeys(measured_bits([step]), owner))
+        parts[owner].append(step)
+    return parts
+
+
+def _same(native: QuantumCircuit, steps: _Steps, others: _Steps) -> bool:
+    """Steps on different qubits may stand in either order."""
+
+    def circuit(of: _Steps) -> QuantumCircuit:
+        return QuantumCircuit.from_instructions(of, qubits=native.qubits, clbits=native.clbits)
+
+    return steps == others or bool(circuit(steps) == circuit(others))

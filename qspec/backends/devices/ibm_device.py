@@ -1,0 +1,66 @@
+"""The rules of IBM's service, which its devices and their fakes share. The client checks none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from qiskit import QuantumCircuit
+
+from qspec.backends.aer import first_dynamic
+from qspec.backends.base import Order, Rehearsal
+from qspec.backends.devices.base import Compiled, Device
+from qspec.backends.devices.feedback import flattened
+from qspec.backends.devices.ibm_jobs import Portion, least_seconds, portions
+from qspec.backends.devices.rules import CompilingError, nested_steps, refuse
+from qspec.ir import Circuit, If, Measure, Reset, walk
+
+MOST_CONDITION_BITS = 32
+
+
+class IbmDevice(Device):
+    def check(self, circuit: Circuit) -> None:
+        super().check(circuit)
+        for op in walk(circuit.ops):
+            if isinstance(op, If):
+                self._check_feedback(op)
+        if self.options.twirling and (late := first_dynamic(circuit.ops)):
+            reason = "twirling needs every measurement to be final"
+            refuse(self.name, late, reason, "leave out `--twirling`")
+        flattened(circuit.ops)
+
+    def compile(self, circuits: Sequence[Circuit]) -> list[Compiled]:
+        return super().compile([replace(one, ops=flattened(one.ops)) for one in circuits])
+
+    def verify(self, native: QuantumCircuit) -> None:
+        super().verify(native)
+        for name, _, depth in nested_steps(native):
+            if depth and name.startswith(("if_else", "measure", "reset")):
+                raise CompilingError(f"the device does not take `{name}` under feedback")
+
+    def rehearse(self, order: Order) -> Rehearsal:
+        compiled = self.compile(order.circuits)
+        jobs = self.plan_jobs(compiled, order.shots)
+        executions = sum(len(job.circuits) * job.shots for job in jobs)
+        footprints = [one.footprint for one in compiled]
+        return Rehearsal(footprints, len(jobs), executions, least_seconds(executions))
+
+    def plan_jobs(self, compiled: Sequence[Compiled], shots: int) -> list[Portion]:
+        return portions([one.native for one in compiled], shots, twirling=self.options.twirling)
+
+    def _check_feedback(self, op: If) -> None:
+        if (bits := len(op.condition.inputs)) > MOST_CONDITION_BITS:
+            refuse(
+                self.name,
+                op,
+                f"a condition may read {MOST_CONDITION_BITS} bits, not {bits}",
+                "xor the qubits onto one with `cx`, and measure that",
+            )
+        for inner in walk((*op.then, *op.otherwise)):
+            if isinstance(inner, Measure | Reset):
+                refuse(
+                    self.name,
+                    inner,
+                    "IBM's devices neither measure nor reset under feedback",
+                    "do this outside the `if` or `repeat`, and pick the shots with `given=`",
+                )
+        if self.options.decoupling:
+            refuse(self.name, op, "feedback rules out decoupling", "leave out `--decoupling`")

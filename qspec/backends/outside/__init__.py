@@ -1,0 +1,1 @@
+"""Backends that users bring: any Qiskit `BackendV2` or Sampler V2."""
