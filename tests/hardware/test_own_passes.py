@@ -60,7 +60,8 @@ def test_a_large_device_s_passes_are_checked_without_noise(backend):
     assert (report.verdict, report.claims[0].claim) == ("pass", "P(win) == 1")
 
 
-def test_a_suite_notices_a_wrong_pass(start, tmp_path):
+def test_a_suite_notices_a_wrong_pass(start, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # for a quick start
     (file := tmp_path / "passes.py").write_text(
         f"from {__name__} import *\nsound = PassManager()\n"
         "wrong = PassManager(Doing(lambda dag: dag.apply_operation_front(XGate(), dag.qubits[:1])))"

@@ -43,7 +43,16 @@ class Runner(ABC):
         """What each circuit gave, with bit 0 first."""
 
     def target(self) -> Target:
-        return self.backend.target if self.backend else _any_gates(None, is_dynamic=True)
+        if self.backend is None:
+            return _any_gates(None, is_dynamic=True)
+        stated = self.backend.target
+        if any(len(qubits or ()) > 1 for qubits in stated.qargs or ()):
+            return stated
+        # Aer lists `measure` by qubit, which would refuse a circuit laid out for a larger device.
+        anywhere = Target(num_qubits=stated.num_qubits)
+        for name in stated.operation_names:
+            anywhere.add_instruction(stated.operation_from_name(name), name=name)
+        return anywhere
 
     def most_circuits(self, shots: int) -> int | None:
         """In one job. Where a seed would give its circuits the same random numbers, that is one."""
