@@ -88,7 +88,7 @@ class Session:
     def _print_status(self) -> None:
         view = self.game.view()
         self._print(boards.figures(view))
-        if view.status != "playing":
+        if view.is_over:
             opening = boards.states(view, self.game.expose(opening=True), self._window)
             self._print(boards.ending(view), Text("\nThe board began as:"), opening)
 
@@ -132,7 +132,7 @@ class Session:
         self._print(boards.states(self.game.view(), self.game.expose(), self._window))
 
     def _case(self) -> None:
-        if self.game.status == "playing" and self.game.level.goal != "sandbox":
+        if not self.game.is_open:
             raise IllegalMove("a case gives the board away, so it waits until the game is over")
         self._print(Text(case_text(self.game.level, self.game.standing_moves(), "my game")))
 

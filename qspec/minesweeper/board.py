@@ -1,10 +1,11 @@
 """The rules: which moves are legal, what they do, and when a game is over."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from qspec.diagnostics import plural
 from qspec.minesweeper.grid import Grid, Places
-from qspec.minesweeper.groups import halves
+from qspec.minesweeper.groups import CERTAIN, Group, halves, must_hold_mine
 from qspec.minesweeper.level import Level
 from qspec.minesweeper.moves import MEASURE, PIN, Cell, IllegalMove, Move, spell
 from qspec.minesweeper.qubits import Engine, Qubits, StimTableau
@@ -51,20 +52,34 @@ class Board:
     def can_undo(self) -> bool:
         return bool(self._undoable) and self.status == "playing"
 
+    @property
+    def is_stuck(self) -> bool:
+        """Whether the budget is spent, and no undoing and no lucky measuring can still win."""
+        level = self.level
+        if self.gates_left != 0 or self.status != "playing" or level.goal == "sandbox":
+            return False
+        most_mines = level.mine_cells if level.goal == "identify" else 0
+        return all(sum(map(must_hold_mine, groups)) > most_mines for groups in self._by_undoing())
+
     def check(self, move: Move) -> None:
         """Raise the reason that a move cannot be made now, if there is one."""
-        self.check_rules(move)
+        self._check_rules(move)
         first = move.cells[0]
         if move.action == MEASURE and self.grid.pinned[first]:
             raise IllegalMove(f"{spell(first)} is pinned: `{Move(PIN, move.cells)}` unpins it")
-        if move.is_gate and self.level.goal == "sandbox":
+        if move.action != PIN and self.level.goal == "sandbox":
             return
         for cell in move.cells:
             if self.grid.revealed[cell]:
                 rule = ", and gates act only on hidden cells" if move.is_gate else ""
                 raise IllegalMove(f"{spell(cell)} is already revealed{rule}")
 
-    def check_rules(self, move: Move) -> None:
+    def check_scripted(self, move: Move) -> None:
+        """`check` for a case's move. The sandbox plays on past a mine, so what is revealed there
+        differs between shots."""
+        (self._check_rules if self.level.goal == "sandbox" else self.check)(move)
+
+    def _check_rules(self, move: Move) -> None:
         """The part of `check` that does not depend on what is revealed or pinned."""
         level = self.level
         self._require_playing()
@@ -97,6 +112,12 @@ class Board:
         if not self._is_lost:
             self._flood(grid.places(changed))
 
+    def make_luckily(self, move: Move) -> bool:
+        """Make a checked move that finds a mine only if it must. Returns whether it did."""
+        finds_mine = move.action == MEASURE and bool(self.grid.halves[move.cells[0]] == CERTAIN)
+        self.make(move, int(finds_mine))
+        return finds_mine
+
     def undo(self) -> Move:
         """Take back the last gate, and hide what it revealed. Its share of the budget stays spent,
         or every probe would be free."""
@@ -112,6 +133,14 @@ class Board:
         for places in (hid, *floods):  # a cell may have lost its pin since
             self._flood(places)
         return move
+
+    def _by_undoing(self) -> Iterator[list[Group]]:
+        """The state as it is, and then as each further undo would leave it."""
+        yield (groups := self.qubits.groups())
+        copy = Qubits(groups)
+        for played in reversed(self._undoable):
+            copy.apply(played.move.inverse())
+            yield copy.groups()
 
     def _update_clues(self, cells: tuple[Cell, ...]) -> None:
         for cell in cells:

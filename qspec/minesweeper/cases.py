@@ -7,7 +7,7 @@ import yaml
 from qspec.minesweeper.board import Board
 from qspec.minesweeper.groups import CERTAIN, EVEN
 from qspec.minesweeper.level import Level
-from qspec.minesweeper.moves import MEASURE, Move
+from qspec.minesweeper.moves import MEASURE, PIN, IllegalMove, Move
 
 
 def case_text(level: Level, moves: Sequence[Move], name: str) -> str:
@@ -15,10 +15,39 @@ def case_text(level: Level, moves: Sequence[Move], name: str) -> str:
     case: dict[str, object] = {"name": name}
     if level.settings:
         case["set"] = dict(level.settings)
+    if not _is_legal(level, moves):
+        moves = _with_fresh_pins(level, moves)
     if moves:
         case["play"] = list(map(str, moves))
     case["expect"] = _claims(level, moves)
     return yaml.safe_dump({"cases": [case]}, sort_keys=False, allow_unicode=True)
+
+
+def _is_legal(level: Level, moves: Sequence[Move]) -> bool:
+    """Once a gate is undone, the pins that were moved under it may let a flood through too soon."""
+    board = Board(level)
+    try:
+        for move in moves:
+            board.check_scripted(move)
+            board.make_luckily(move)
+    except IllegalMove:
+        return False
+    return True
+
+
+def _with_fresh_pins(level: Level, moves: Sequence[Move]) -> list[Move]:
+    """The same gates and measurements, with each cell pinned from the start to its last gate."""
+    last_gate = {cell: k for k, move in enumerate(moves) if move.is_gate for cell in move.cells}
+    planned = [Move(PIN, (cell,)) for cell in last_gate]
+    for k, move in enumerate(moves):
+        if move.action != PIN:
+            planned += [move, *(Move(PIN, (c,)) for c in move.cells if last_gate.get(c) == k)]
+    board, played = Board(level), []
+    for move in planned:
+        if board.status == "playing" and board.grid.hidden[move.cells[0]]:
+            board.make_luckily(move)
+            played.append(move)
+    return played
 
 
 def _claims(level: Level, moves: Sequence[Move]) -> list[str]:

@@ -12,7 +12,7 @@ from qspec.diagnostics import LimitError, Span, SpecError
 from qspec.minesweeper import claims
 from qspec.minesweeper.board import Board
 from qspec.minesweeper.grid import INSIDE, cells_where
-from qspec.minesweeper.groups import CERTAIN, Group, tableau_of
+from qspec.minesweeper.groups import Group, tableau_of
 from qspec.minesweeper.layout import lay_out, require_winnable
 from qspec.minesweeper.moves import (
     MEASURE,
@@ -76,13 +76,10 @@ def _follow(board: Board, play: Sequence[Text]) -> tuple[list[_Played], bool]:
             remedy = QUOTE_COMMAS if text.splits_at_commas and "," not in text else None
             raise SpecError(illegal.reason, text.span, remedy) from None
         try:
-            # The sandbox plays on past a mine, so what is revealed there differs between shots.
-            (board.check_rules if board.level.goal == "sandbox" else board.check)(move)
+            board.check_scripted(move)
         except IllegalMove as illegal:
             raise SpecError(illegal.reason, text.span, "change or remove this move") from None
-        finds_mine = move.action == MEASURE and bool(board.grid.halves[move.cells[0]] == CERTAIN)
-        board.make(move, int(finds_mine))
-        must_lose |= finds_mine
+        must_lose |= board.make_luckily(move)
         played.append((move, text.span))
     return played, must_lose
 

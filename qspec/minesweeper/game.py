@@ -33,6 +33,11 @@ class Game:
         return self._board.status
 
     @property
+    def is_open(self) -> bool:
+        """Whether there is no secret left to keep."""
+        return self.status != "playing" or self.level.goal == "sandbox" or self._board.is_stuck
+
+    @property
     def turns(self) -> tuple[Turn, ...]:
         return tuple(self._turns)
 
@@ -90,11 +95,12 @@ class Game:
             gates_played=board.gates_played,
             can_undo=board.can_undo,
             turns=self.turns,
+            is_stuck=board.is_stuck,
         )
 
     def expose(self, *, opening: bool = False) -> Exposure:
         """The hidden state, now or at the start. Only the sandbox and a finished game show it."""
-        if self.status == "playing" and self.level.goal != "sandbox":
+        if not self.is_open:
             raise IllegalMove("the cells' states stay hidden until the game is over")
         return expose(self.level.groups if opening else self._board.qubits.groups())
 

@@ -10,7 +10,7 @@ from qspec.minesweeper.moves import ACTIONS, ONE_CELL_GATES, TWO_CELL_GATES, sti
 from qspec.minesweeper.qubits import StimTableau
 
 _SUMMARIES = {
-    "m": "Measures a cell. A 0 reveals it and collapses its partners; a 1 is a mine, and loses.",
+    "m": "Measures a cell. A 0 reveals it and collapses its partners; a 1 is a mine.",
     "pin": "Pins a hidden cell, or unpins it. A pinned cell is not measured, nor flooded.",
     "x": "Flips a cell: a certain mine becomes safe, and a safe cell becomes a mine.",
     "y": "Flips a cell as x does, and also exchanges |+> and |->.",
@@ -24,7 +24,7 @@ _SUMMARIES = {
     "sydg": "Half of a y, backwards. It makes |+> safe.",
     "cx": "Applies x to the second cell where the first is a mine. It can entangle or disentangle.",
     "cy": "Applies y to the second cell where the first is a mine. It can entangle or disentangle.",
-    "cz": "Flips the phase where both cells are mines. No clue moves, but the meter may.",
+    "cz": "Flips the phase where both cells are mines. It moves no clue, but can entangle or free.",
     "swap": "Exchanges the states of two cells, with any entanglement that they have.",
 }
 _PAIRS = ("+Z +Z", "+Z -Z", "-Z +Z", "-Z -Z", "+X +Z", "+X +X", "-Z +X")

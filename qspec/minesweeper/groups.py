@@ -94,6 +94,13 @@ def _connected_graph(size: int, random: Random) -> list[list[int]]:
             return neighbours
 
 
+def must_hold_mine(group: Group) -> bool:
+    """Whether measuring the whole group finds a mine however it goes."""
+    if len(group.cells) == 1:
+        return group.states[0] == "-Z"
+    return any(check.sign == -1 for check in _parity_checks(group.stabilizers))
+
+
 def fewest_mines(group: Group) -> int:
     """The fewest mines that measuring the whole group can find."""
     if len(group.cells) == 1:

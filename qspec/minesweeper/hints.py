@@ -1,20 +1,23 @@
 """Hints. They are worked out from a `View`, so they cannot use what the player has not seen."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
+from random import Random
 from typing import Literal
 
 from qspec.minesweeper.gate_help import defusing_gates, state_after
 from qspec.minesweeper.grid import neighbours
-from qspec.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES, halves
-from qspec.minesweeper.knowledge import Knowledge, States, from_probes
+from qspec.minesweeper.groups import ENTANGLED, KETS, STATE_NAMES, below, halves
+from qspec.minesweeper.knowledge import EXPECTED_MINES, Knowledge, States, from_probes
 from qspec.minesweeper.moves import MEASURE, ONE_CELL_GATES, PIN, Cell, Move, spell
-from qspec.minesweeper.view import PINNED, UNDO, View
+from qspec.minesweeper.view import PINNED, UNDO, Turn, View
 
 _CONTROLLED = ("cx", "cy", "cz")
+_MOST_CELLS_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ def hint(view: View) -> Hint:
     """A cell that is certainly safe, a gate that certainly defuses one, or a probe."""
     if view.status != "playing":
         return Hint("none", None, f"The game is already {view.status}.")
+    if view.is_stuck:
+        return Hint("none", None, "The budget is spent, and no win is left.")
     knowledge = Knowledge(view)
     found = next(_hints(view, knowledge), None)
     if found:
@@ -37,6 +42,10 @@ def hint(view: View) -> Hint:
     lack = "no gate would tell you more"
     if not view.gates or view.gates_left == 0:
         lack = "the budget is spent" if view.gates else "this level has no gates"
+    elif not _can_spare_a_gate(view, knowledge):
+        lack = "the budget has no gate to spare for a probe"
+        if unsafe := _unsafe_cells(knowledge)[:_MOST_CELLS_NAMED]:
+            lack += f". Work out the states of {', '.join(map(spell, unsafe))}: none is safe"
     return Hint("none", None, f"No figure, alone or with a second, proves a cell safe, and {lack}.")
 
 
@@ -53,10 +62,24 @@ def _hints(view: View, knowledge: Knowledge) -> Iterator[Hint]:
         if view.goal != "identify" or "+Z" in knowledge.states(cell)
     ]
     yield from _defusals(open_cells, knowledge, gates)
+    if not _can_spare_a_gate(view, knowledge):
+        return
     yield from _probes(view, open_cells, knowledge, gates)
     if "cx" in view.gates:
         entangled = [cell for cell in open_cells if knowledge.states(cell) == {ENTANGLED}]
         yield from _pair_probes(view, entangled)
+
+
+def _unsafe_cells(knowledge: Knowledge) -> list[Cell]:
+    return [cell for cell in knowledge.hidden if "+Z" not in knowledge.states(cell)]
+
+
+def _can_spare_a_gate(view: View, knowledge: Knowledge) -> bool:
+    """A gate makes at most one cell safe, so each cell that is not safe has a claim on one."""
+    if view.gates_left is None or view.goal != "clear":
+        return True
+    claims = max(len(_unsafe_cells(knowledge)), view.entangled_cells, view.counter or 0)
+    return view.gates_left > math.ceil(claims)
 
 
 def _safe_cells(view: View, knowledge: Knowledge) -> Iterator[Hint]:
@@ -106,7 +129,7 @@ def _figure_that_shows(view: View, cell: Cell) -> str | None:
     for near in neighbours(cell, view.rows, view.cols):
         if view.clue(*near) is not None:
             return f"the clue at {spell(near)}"
-    return None if view.counter is None else "the counter"
+    return None if view.counter is None else EXPECTED_MINES
 
 
 def _change(state: str, word: Sequence[str]) -> int:
@@ -145,31 +168,54 @@ def _readings(states: States, word: tuple[str, ...]) -> str:
 
 
 def _useless_pair(view: View) -> Iterator[Hint]:
-    """A gate that failed to free two probed cells may have joined their groups."""
-    if not view.can_undo or view.goal != "clear":
+    """A gate that failed to free two probed cells may have joined their groups.
+
+    One that is played again after it was taken back is meant to stay.
+    """
+    if not view.can_undo or view.goal == "identify":
         return
     *earlier, last = view.turns
     if last.move.action in _CONTROLLED and last.meter_change == 0:
         probed = from_probes(tuple(earlier))
-        if all(ENTANGLED in probed.get(cell, ()) for cell in last.move.cells):
-            reason = f"{last.move} did not lower the entanglement meter, so take it back."
-            yield Hint("undo", UNDO, reason)
+        is_probe = all(ENTANGLED in probed.get(cell, ()) for cell in last.move.cells)
+        if is_probe and last.move not in _tried_in_vain(earlier):
+            yield Hint("undo", UNDO, f"{last.move} freed no entangled cell, so take it back.")
 
 
 def _pair_probes(view: View, cells: Sequence[Cell]) -> Iterator[Hint]:
-    """One of the three controlled gates frees an entangled pair, whichever cell controls."""
+    """If two cells have a stabilizer of their own, one of the three controlled gates frees one.
+
+    In a group of five or more no two need have one. A gate that stays then changes the group.
+    """
+    moves = [Move(gate, pair) for pair, gate in product(combinations(cells, 2), _CONTROLLED)]
+    tried = _tried_in_vain(view.turns)
+    for move in moves:
+        if move not in tried:
+            first, second = map(spell, move.cells)
+            yield Hint(
+                "probe",
+                move,
+                f"{first} and {second} are both entangled, perhaps with each other. "
+                f"Try {move}: if fewer cells are then entangled, it freed one.",
+            )
+    if moves:
+        move = moves[below(len(moves), Random(len(view.turns)))]
+        reason = f"No one gate frees a cell. Play {move} and leave it, to give the others a chance."
+        yield Hint("probe", move, reason)
+
+
+def _tried_in_vain(turns: Sequence[Turn]) -> set[Move]:
+    """The two-cell gates that freed no cell and were taken back, on cells unchanged since."""
     tried: set[Move] = set()
-    for turn in view.turns:
-        if len(turn.move.cells) == 2 and turn.meter_change >= 0:
-            tried.add(turn.move)
-        elif turn.move.is_gate or (turn.meter_change < 0 and not turn.undone):
+    before_gates: list[set[Move]] = []
+    for turn in turns:
+        if turn.undone:
+            tried = before_gates.pop()
+            if len(turn.undone.cells) == 2 and turn.meter_change <= 0:
+                tried = tried | {turn.undone}
+        elif turn.move.is_gate:
+            before_gates.append(tried)
             tried = {move for move in tried if set(move.cells).isdisjoint(turn.move.cells)}
-    for order in (1, -1):
-        for pair, gate in product(combinations(cells[::order], 2), _CONTROLLED):
-            if (move := Move(gate, pair)) not in tried:
-                yield Hint(
-                    "probe",
-                    move,
-                    f"{spell(pair[0])} and {spell(pair[1])} are both entangled, perhaps with "
-                    f"each other. Try {move}: if the entanglement meter falls, it freed a cell.",
-                )
+        elif turn.meter_change:
+            tried = set()
+    return tried

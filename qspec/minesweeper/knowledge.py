@@ -15,6 +15,7 @@ from qspec.minesweeper.view import HIDDEN, MINE, PINNED, Turn, View
 
 States: TypeAlias = frozenset[str]  # those that a cell may be in
 
+EXPECTED_MINES = "the expected mines"  # as every front end labels the counter
 MOST_CELLS = 2_500
 _MOST_CELLS_COMPARED = 100  # keeps the counter of a large board out of the comparison of sums
 _UNENTANGLED: States = frozenset(KETS)
@@ -120,7 +121,7 @@ def _sums(view: View, hidden: list[Cell], *, with_counter: bool) -> Iterator[_Cl
         yield _Clue(unknown, shown(clue) - 2 * found, f"the clue at {spell(clue)}")
     if with_counter and view.counter is not None:
         found = int((view.cells == MINE).sum())
-        yield _Clue(frozenset(hidden), round(2 * view.counter) - 2 * found, "the counter")
+        yield _Clue(frozenset(hidden), round(2 * view.counter) - 2 * found, EXPECTED_MINES)
 
 
 def _differences(sums: list[_Clue]) -> Iterator[_Clue]:

@@ -33,12 +33,21 @@ class View:
     # `[rows, cols]`, from 0: twice the clue of a revealed cell, or `HIDDEN`, `PINNED` or `MINE`.
     cells: NDArray[np.int8]
     counter: float | None  # the expected number of mines, unless the level hides it
-    entangled_cells: int  # the entanglement meter
+    entangled_cells: int
     is_classical: bool  # whether every cell is, and will stay, a certain mine or certainly safe
     budget: int | None
     gates_played: int
     can_undo: bool
     turns: tuple[Turn, ...]
+    is_stuck: bool = False  # the budget is spent, and no win is left
+
+    @property
+    def is_over(self) -> bool:
+        return self.status != "playing" or self.is_stuck
+
+    @property
+    def pins(self) -> int:
+        return int(np.count_nonzero(self.cells == PINNED))
 
     @property
     def rows(self) -> int:
@@ -72,6 +81,8 @@ class View:
             "moves": self.moves,
             "gates": list(self.gates),
             "status": self.status,
+            "stuck": self.is_stuck,
+            "pins": self.pins,
             "cells": _AS_JSON[self.cells].tolist(),
             "counter": self.counter,
             "entangled_cells": self.entangled_cells,

@@ -78,10 +78,14 @@ def figures(view: View) -> Text:
         has_budget = view.budget is not None
         left = f"gates left: {view.gates_left} of {view.budget}"
         parts.append(left if has_budget else f"gates played: {view.gates_played}")
+    elif view.pins:
+        parts.append(f"pins: {view.pins}")
     return Text("   ".join(parts))
 
 
 def ending(view: View) -> Text:
+    if view.is_stuck:
+        return Text("The budget is spent, and no win is left. `restart` tries again.", "bold red")
     if view.status == "lost":
         return Text("That was a mine. You lost.", "bold red")
     cost = f", with {plural(view.gates_played, 'gate')}" if view.gates else ""

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from importlib.resources import files
 
 import pytest
 import stim
@@ -10,6 +9,7 @@ import stim
 import qspec
 from qspec.minesweeper import Game, open_level
 from qspec.spec.library import bundled_specs
+from qspec.spec.starters import starters
 from tests.minesweeper.boards import BELL, level_text, spec_of
 
 LEVELS = [name for name in bundled_specs() if name.startswith("minesweeper/")]
@@ -56,7 +56,7 @@ def test_a_solution_needs_each_of_its_moves(name):
 
 
 def test_the_starter_passes():
-    spec = qspec.loads(files("qspec.cli").joinpath("starters/minesweeper.yaml").read_text())
+    spec = qspec.loads(starters()["minesweeper"])
     assert [verdict(spec, case=case.name) for case in spec.cases] == ["pass", "pass"]
 
 

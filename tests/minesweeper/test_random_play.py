@@ -1,6 +1,7 @@
 """Properties that hold on any board, after any moves."""
 
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations
 from random import Random
 
@@ -164,6 +165,25 @@ def test_a_game_survives_saving_and_holds_as_a_case(goal, seed):
     text = level_text({"count": 4, "entanglement": 2}, rows=3, cols=4)
     spec = qspec.loads(text + case_text(level, game.standing_moves(), "mine"))
     assert qspec.run(spec, case="mine", backend="exact").verdict == "pass"
+
+
+def test_a_case_holds_however_pins_and_undoing_were_mixed():
+    level = open_level("3_phase")
+
+    def assert_holds(moves):
+        game = Game(level)
+        for move in moves:
+            with suppress(IllegalMove):
+                game.play(move)
+        case = case_text(level, game.standing_moves(), "mine")
+        spec = qspec.loads(f"qspec: 1\nextends: 3_phase\n{case}")
+        assert qspec.run(spec, case="mine", backend="exact").verdict == "pass"
+
+    assert_holds(["pin 1,7", "h 1,7", "x 1,7", "pin 1,7", "pin 1,7", "undo", "h 1,1", "m 1,1"])
+    assert_holds(["pin 1,7", "h 1,7", "x 1,7", "pin 1,7", "undo", "x 1,7", "m 1,7"])
+    for seed in range(40):
+        choices = ["pin 1,7", "h 1,7", "x 1,7", "undo"] * 4 + ["m 1,7", "h 1,1"]
+        assert_holds(Random(seed).choices(choices, k=16))
 
 
 def test_random_boards_open_on_a_safe_cell_and_follow_their_seed():

@@ -94,6 +94,31 @@ def test_an_illegal_move_gets_a_reason_and_changes_nothing(keys, before, move, r
     assert (game.view().to_json(), saves.to_json(game)) == earlier
 
 
+@pytest.mark.parametrize(
+    ("state", "moves", "goal", "is_stuck"),
+    [
+        ("|1>", [], "clear", False),
+        ("|1>", ["z 1,1"], "clear", True),
+        ("|1>", ["h 1,1"], "clear", False),  # a lucky measurement wins
+        ("|->", ["h 1,1"], "clear", False),  # and so it does after an undo
+        ("|->", ["h 1,1", "m 1,2"], "clear", True),
+        ("|1>", ["x 3,3"], "identify", False),
+        ("|1>", ["x 3,3", "m 1,2"], "identify", True),
+        ("|1>", ["z 1,1"], "sandbox", False),
+    ],
+)
+def test_a_spent_budget_is_the_end_once_no_win_is_left(state, moves, goal, is_stuck):
+    game = game_of([(state, (1, 1))], *moves, budget=1, goal=goal)
+    assert (game.view().is_stuck, game.status) == (is_stuck, "playing")
+
+
+def test_the_sandbox_can_measure_a_partner_that_was_flooded():
+    game = game_of([(BELL, (1, 1), (1, 3))], goal="sandbox", revealed=[[3, 2]])
+    game.replay("m 1,1", 0)
+    assert shown(game)[0][2] == 0
+    assert game.play("m 1,3").outcome == 0
+
+
 def test_undo_stops_at_a_measurement():
     game = game_of(CORNER, "h 1,1", "1,2")
     with pytest.raises(IllegalMove, match="cannot be undone"):

@@ -1,4 +1,6 @@
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -6,10 +8,10 @@ import pytest
 import stim
 
 import qspec
-from qspec.minesweeper import Game, hint, open_level, shortest, solve
+from qspec.minesweeper import Game, IllegalMove, hint, open_level, shortest, solve
 from qspec.minesweeper.groups import Group, fewest_mines
 from qspec.spec.library import bundled_specs
-from tests.minesweeper.boards import BELL, StateVector, game_of, spec_of, stabilized_by
+from tests.minesweeper.boards import BELL, StateVector, game_of, random_move, spec_of, stabilized_by
 
 COURSE = [name for name in bundled_specs() if name.startswith("minesweeper/course/")]
 HERE_OR_THERE = [("(|01> + |10>) / sqrt(2)", (1, 1), (1, 3))]
@@ -136,12 +138,48 @@ def test_following_the_hints_wins(name):
         assert game.status == "won"
 
 
+@pytest.mark.parametrize("name", ["level2", "level3"])
+def test_hints_still_win_after_stray_moves(name):
+    spec = qspec.load(name)
+    for seed in [*range(8), 38]:
+        game, random = Game(open_level(spec, seed=seed)), Random(seed)
+        for turn in range(1_000):
+            if (view := game.view()).status != "playing":
+                break
+            if turn < 30 and random.random() < 0.4:
+                with suppress(IllegalMove):
+                    game.play(random_move(view, random, measuring=0))
+            else:
+                game.play(hint(view).move)
+        assert game.status == "won"
+
+
+def test_hints_take_apart_a_group_in_which_no_one_gate_frees_a_cell():
+    cells = tuple((1, col) for col in range(1, 6))
+    ring = ["+" + ("ZXZ__" * 2)[k : k + 5] for k in range(5)]
+    level = open_level(spec_of([("|1>", (1, 1))], rows=1, cols=5))
+    game = Game(replace(level, groups=(Group.of(cells, ring),), entanglement=5))
+    while game.status == "playing" and len(game.turns) < 1_000:
+        game.play(hint(game.view()).move)
+    assert game.status == "won"
+
+
+def test_hints_leave_lesson_six_its_gates():
+    game = Game(open_level("6_budget"))
+    while (found := hint(game.view())).move:
+        game.play(found.move)
+    assert "no gate to spare" in found.reason
+    for move in ("h 4,4", "cx 1,1 1,5", "h 1,1"):
+        game.play(move)
+    assert game.status == "won"
+
+
 def test_hints_say_why():
     game = game_of([("|1>", (1, 3))], rows=1, cols=5, revealed=[[1, 1]], counter=False)
     assert hint(game.view()).reason == "1,3 is |1>, going by the clue at 1,2, so x makes it safe."
     game = game_of([("|1>", (1, 3))], "pin 1,4", rows=1, cols=4, revealed=[[1, 1]])
     assert str(hint(game.view()).move) == "pin 1,4"
-    assert "1,4 is certainly safe, going by the counter" in hint(game.view()).reason
+    assert "1,4 is certainly safe, going by the expected mines" in hint(game.view()).reason
     game = game_of([(BELL, (1, 1), (1, 3))], revealed=[[3, 2], [1, 2]], budget=0)
     assert "the budget is spent" in hint(game.view()).reason
 

@@ -1,4 +1,3 @@
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ from typer import Argument, Option
 
 from qspec.diagnostics import SpecError, suggest
 from qspec.files import write_file
+from qspec.spec.starters import starters
 
 
 def command(
@@ -15,13 +15,12 @@ def command(
     ] = None,
 ) -> None:
     """Print a commented spec to start from."""
-    folder = files("qspec.cli").joinpath("starters")
-    starters = {starter.name.removesuffix(".yaml"): starter for starter in folder.iterdir()}
-    if kind not in starters:
-        raise SpecError(f"unknown kind `{kind}`", help=suggest(kind, sorted(starters)))
+    texts = starters()
+    if kind not in texts:
+        raise SpecError(f"unknown kind `{kind}`", help=suggest(kind, texts))
     if output is None:
-        print(starters[kind].read_text(encoding="utf-8"), end="")
+        print(texts[kind], end="")
     elif output.exists():
         raise SpecError(f"`{output}` already exists", help="choose another name")
     else:
-        print(write_file(output, starters[kind].read_bytes()))
+        print(write_file(output, texts[kind].encode()))

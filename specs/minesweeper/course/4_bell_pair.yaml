@@ -3,7 +3,7 @@ kind: minesweeper
 title: Lesson 4, a Bell pair
 description: >
   Two cells are both mines or both safe. No gate on one of them moves a clue, because neither has
-  a state of its own. The gate cx, from one to the other, frees them: watch the entanglement meter.
+  a state of its own. The gate cx, from one to the other, frees them: watch the entangled cells fall.
 
 board: {rows: 3, cols: 5}
 mines:

@@ -2,8 +2,8 @@ qspec: 1
 kind: minesweeper
 title: Lesson 6, not a gate to spare
 description: >
-  Four gates, and no counter to probe with. The board holds a certain mine, a |+> and the Bell pair
-  of lesson 4. The pair's cells share a row. Work out from the clues which is where before you
+  Four gates, and the expected mines are hidden. The board holds a certain mine, a |+> and the Bell
+  pair of lesson 4. The pair's cells share a row. Work out from the clues which is where before you
   spend a gate, for undo does not give it back.
 
 board: {rows: 4, cols: 5}
