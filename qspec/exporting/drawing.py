@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from qspec.gates import BASE_GATES
 PICTURE_FORMATS = ("svg", "png")
 _INCHES_PER_UNIT = 0.5
 _GATES_PER_LINE = 30
+_WIRE_LABEL = re.compile(r"\$(?:\\mathrm)?\{(?P<name>[^{}]+)\}(?:_\{(?P<index>\d+)\})?\$")
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,7 +73,9 @@ def _as_text(trial: Trial, width: int) -> str:
     return "\n".join([*drawing.lines(), *_relabelling(trial.circuit)])
 
 
-def as_picture(trials: Sequence[Trial], picture_format: str) -> bytes:
+def as_picture(
+    trials: Sequence[Trial], picture_format: str, gates_per_line: int = _GATES_PER_LINE
+) -> bytes:
     """One picture with the circuits one under another."""
     from matplotlib.figure import Figure
 
@@ -82,13 +86,14 @@ def as_picture(trials: Sequence[Trial], picture_format: str) -> bytes:
         )
     figure = Figure()
     panels = [figure.add_axes((0, 0, 1, 1)) for _ in trials]
+    schematics = [_schematic(trial.circuit) for trial in trials]
 
     def draw_all() -> None:
-        for trial, axes in zip(trials, panels, strict=True):
+        for trial, schematic, axes in zip(trials, schematics, panels, strict=True):
             axes.clear()
-            _schematic(trial.circuit).draw(
-                "mpl", ax=axes, fold=_GATES_PER_LINE, cregbundle=False, expr_len=60
-            )
+            schematic.draw("mpl", ax=axes, fold=gates_per_line, expr_len=60)
+            for label in axes.texts:
+                label.set_text(_without_tex(label.get_text()))
             caption = "   ".join([trial.label, *_relabelling(trial.circuit)])
             axes.set_title(caption, loc="left", fontsize=11, parse_math=False)
 
@@ -105,6 +110,14 @@ def as_picture(trials: Sequence[Trial], picture_format: str) -> bytes:
     dots = min(130, 30_000 / _INCHES_PER_UNIT / max(width, height))
     figure.savefig(buffer, format=picture_format, dpi=dots, bbox_inches="tight", facecolor="white")
     return buffer.getvalue()
+
+
+def _without_tex(label: str) -> str:
+    """A wire's label as the spec writes it. Typesetting one takes longer than drawing its wire."""
+    if not (wire := _WIRE_LABEL.fullmatch(label)):
+        return label
+    name, index = wire["name"].replace("\\", ""), wire["index"]
+    return f"{name}[{index}]" if index else name
 
 
 def _schematic(circuit: ir.Circuit) -> QuantumCircuit:
