@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from qspec.diagnostics import QspecError
 from qspec.present import pages
 from qspec.web import limits
+from qspec.web.file_routes import file_routes
 from qspec.web.game_routes import game_routes
 from qspec.web.guard import Guard
 from qspec.web.replies import failure, reply
@@ -22,16 +23,15 @@ from qspec.web.task_route import TaskRoute
 from qspec.web.workers import Workers
 
 
-def create_app(served: ServedSpecs, workers: Workers, *, host: str) -> Starlette:
+def create_app(
+    served: ServedSpecs, workers: Workers, *, host: str, token: str | None = None
+) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-
-    def source(request: Request) -> Response:
-        return reply({"text": served.read(request.query_params.get("name", "")).text})
 
     return Starlette(
         routes=[
             *game_routes(workers),
-            Route("/api/source", source),
+            *file_routes(served, token),
             Route("/api/tasks/{name}", TaskRoute(workers), methods=["POST"]),
             Route("/css/pages.css", Response(pages.stylesheet(), media_type="text/css")),
             Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True)),

@@ -21,6 +21,7 @@ from qspec.web.workers import Workers
 
 class _Move(BaseModel):
     move: str
+    after: int | None = None
 
 
 def game_routes(workers: Workers) -> list[Route]:
@@ -32,7 +33,7 @@ def game_routes(workers: Workers) -> list[Route]:
             return reply(answer, 400)
         dealt = answer["result"]
         game = await run_in_threadpool(saves.from_json, dealt["game"])
-        return reply({"key": games.add(HostedGame(game, dealt["origin"]))})
+        return reply({"key": games.add(HostedGame(game, dealt["origin"], dealt["identity"]))})
 
     async def show(request: Request) -> Response:
         hosted = games[request.path_params["key"]]
@@ -40,7 +41,8 @@ def game_routes(workers: Workers) -> list[Route]:
 
     async def move(request: Request) -> Response:
         hosted = games[request.path_params["key"]]
-        hosted.play(_Move.model_validate_json(await request.body()).move)
+        wanted = _Move.model_validate_json(await request.body())
+        hosted.play(wanted.move, wanted.after)
         return reply(hosted.position())
 
     async def advise(request: Request) -> Response:

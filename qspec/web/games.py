@@ -10,7 +10,7 @@ from qspec.minesweeper import Game, IllegalMove, Turn
 from qspec.minesweeper.cases import case_text
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.served_specs import BUNDLED
+from qspec.web.served_specs import BUNDLED, reference_to
 
 _TURNS_SHOWN = 12
 
@@ -19,13 +19,12 @@ _TURNS_SHOWN = 12
 class HostedGame:
     game: Game
     origin: Json  # the spec's `name`, its `params`, and whether it was `edited`
+    identity: str | None = None  # of its level, by which the page remembers a win
 
-    @property
-    def is_open(self) -> bool:
-        """Whether there is no secret left to keep."""
-        return self.game.status != "playing" or self.game.level.goal == "sandbox"
-
-    def play(self, move: str) -> None:
+    def play(self, move: str, after: int | None = None) -> None:
+        """`after` is the number of turns that the player has seen."""
+        if after not in (None, len(self.game.turns)):
+            raise IllegalMove("the board had changed since you saw it, so that move was not played")
         if len(self.game.turns) >= limits.GAME_MOVES:
             raise IllegalMove(f"a game in the studio has at most {limits.GAME_MOVES:,} moves")
         self.game.play(move)
@@ -38,9 +37,10 @@ class HostedGame:
         """Built from the player's view alone, until no secret is left."""
         game, view = self.game, self.game.view()
         position = view.to_json() | {"recent": list(map(_turn, view.turns[-_TURNS_SHOWN:]))}
-        if self.is_open:
+        if self.game.is_open:
             position["exposed"] = game.expose().to_json()
-        if view.status != "playing":
+        if view.is_over:
+            position["identity"] = self.identity
             position["opening"] = Game(game.level).view().to_json() | {
                 "exposed": game.expose(opening=True).to_json()
             }
@@ -48,16 +48,17 @@ class HostedGame:
 
     def case(self) -> str:
         """A spec that extends the level by one case. Its seed would give the board away."""
-        if not self.is_open:
+        if not self.game.is_open:
             raise IllegalMove("the moves can be downloaded once the game is over")
         case = case_text(self.game.level, self.game.standing_moves(), "played in the studio")
         name = self.origin["name"]
         if self.origin["edited"]:
             return f"# Add this to the level as you edited it.\n{case}"
-        parent = (
-            name.removeprefix(BUNDLED).removesuffix(".yaml") if name.startswith(BUNDLED) else name
+        parent = json.dumps(reference_to(name, "played.yaml"), ensure_ascii=False)
+        where = "" if name.startswith(BUNDLED) else "Put this file in the served folder. "
+        return (
+            f"# {where}Replay it with: qspec test played.yaml\nqspec: 1\nextends: {parent}\n{case}"
         )
-        return f"qspec: 1\nextends: {json.dumps(parent, ensure_ascii=False)}\n{case}"
 
 
 class HostedGames:

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.responses import Response
 
 from qspec.diagnostics import Diagnostic, QspecError
+from qspec.web.wording import for_the_page
 
 Json = dict[str, Any]
 
@@ -42,5 +43,5 @@ def problems(diagnostics: Iterable[Diagnostic]) -> list[Json]:
                 "end": found.span.end,
             },
         }
-        for found in diagnostics
+        for found in map(for_the_page, diagnostics)
     ]

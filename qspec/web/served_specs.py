@@ -4,12 +4,15 @@ Every read of a spec passes through here. A spec's name is its path from the ser
 `bundled:` and its path among the bundled specs, so no other path of the machine is ever shown.
 """
 
+import hashlib
+import json
 import os
 import posixpath
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from qspec.diagnostics import Source, SpecError, suggest
 from qspec.loading import load_source
@@ -21,73 +24,144 @@ from qspec.web import limits
 BUNDLED = "bundled:"
 
 
+class Draft(NamedTuple):
+    """Edits that are not saved."""
+
+    text: str
+    base: str | None  # the version of the file that they were made to; none for a new spec
+
+
+def version_of(*texts: str) -> str:
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:24]
+
+
+def version_of_spec(spec: Spec) -> str:
+    """Changes with the text of the spec, or of any that it extends."""
+    return version_of(*(source.text for source in spec.sources))
+
+
+def reference_to(parent: str, child: str) -> str:
+    """What `extends` says in the spec `child`, to mean the spec `parent`."""
+    if parent.startswith(BUNDLED):
+        return parent.removeprefix(BUNDLED).removesuffix(".yaml")
+    return posixpath.relpath(f"/{parent}", f"/{posixpath.dirname(child.removeprefix(BUNDLED))}")
+
+
 class ServedSpecs:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
+        self._drafts: dict[str, str] = {}
+
+    def with_drafts(self, drafts: Mapping[str, Draft]) -> "ServedSpecs":
+        """The specs as if the drafts were saved. A file that is newer than its draft stands."""
+        edited = ServedSpecs(self.folder)
+        for name, draft in drafts.items():
+            with suppress(SpecError):
+                if not self.has_file(name) or version_of(self.read(name).text) == draft.base:
+                    edited._drafts[name] = draft.text
+        return edited
+
+    def drafted(self, spec: Spec) -> list[str]:
+        """The names of those of a spec's sources that are drafts."""
+        return [source.name for source in spec.sources if source.name in self._drafts]
 
     def names(self) -> list[str]:
-        """The served folder's specs, then the bundled ones."""
-        own = islice(self._own_names(), limits.LISTED_SPECS)
-        return [*own, *(f"{BUNDLED}{name}.yaml" for name in library.bundled_specs())]
+        """Drafts that have no file, the served folder's specs, then the bundled ones."""
+        new = sorted(name for name in self._drafts if not self.has_file(name))
+        specs = (name for name, path in self._own_files() if is_spec(path))
+        own = islice(specs, limits.LISTED_SPECS)
+        return [*new, *own, *(f"{BUNDLED}{name}.yaml" for name in library.bundled_specs())]
+
+    def stamp(self) -> str:
+        """Changes when a YAML file of the folder is added, changed or removed. None is read."""
+        marks = []
+        for name, path in self._own_files():
+            with suppress(OSError):
+                found = path.stat()
+                marks.append(f"{name} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_size}")
+        return version_of(*marks)
 
     def read(self, name: str) -> Source:
         """The spec of that name. Other YAML in the folder, which may hold secrets, stays shut."""
-        path = self._path(name)
-        try:
-            text = library.read_source(path).text if path else ""
-        except SpecError as error:
-            cause = error.diagnostics[0]
-            raise SpecError(cause.message.replace(str(path), name), help=cause.help) from None
-        if not is_spec_text(text):
-            raise SpecError(
-                f"`{name}` is not a spec in the served folder",
-                help="the studio reads only bundled specs, and YAML files under that folder that "
-                "have a `qspec:` key",
-            )
-        return Source(name, text)
+        if name in self._drafts:
+            return Source(name, self._drafts[name])
+        if path := self._file(name):
+            with self.naming(path, name):
+                text = library.read_source(path).text
+            if is_spec_text(text):
+                return Source(name, text)
+        raise SpecError(
+            f"`{name}` is not a spec in the served folder",
+            help="the studio reads only bundled specs, and YAML files under that folder that "
+            "have a `qspec:` key",
+        )
 
     def load(self, name: str, text: str | None = None) -> Spec:
         """The spec of that name, or `text` as if it were saved in that place."""
-        return load_source(self.read(name) if text is None else Source(name, text), self._parent)
+        return load_source(self.read(name) if text is None else Source(name, text), self.parent)
 
-    def _parent(self, reference: str, child: Source) -> Source:
+    def parent(self, reference: str, child: Source) -> Source:
         """As `library.find_spec` finds it, but without so much as a look at any other file."""
         prefix = BUNDLED * child.name.startswith(BUNDLED)
         folder = posixpath.dirname(child.name.removeprefix(prefix))
         beside = prefix + posixpath.normpath(posixpath.join(folder, reference))
-        for name in (beside, f"{beside}.yaml"):
-            if self._path(name) and (name == beside or name != child.name):
-                return self.read(name)
         bundled = list(library.bundled_specs())
         by_stem = {posixpath.basename(name): name for name in reversed(bundled)}
+        names = [beside, *{f"{beside}.yaml"} - {child.name}]
         if found := reference if reference in bundled else by_stem.get(reference):
-            return self.read(f"{BUNDLED}{found}.yaml")
+            names.append(f"{BUNDLED}{found}.yaml")
+        if prefix:  # what is typed over a bundled spec is bound for the served folder
+            names += [reference, f"{reference}.yaml"]
+        for name in names:
+            if name in self._drafts or self.has_file(name):
+                return self.read(name)
         raise SpecError(
             f"there is no `{reference}` in the served folder or among the bundled specs",
             help=suggest(reference, bundled, "serve a folder that holds both files"),
         )
 
-    def _path(self, name: str) -> Path | None:
+    def has_file(self, name: str) -> bool:
+        return self._file(name) is not None
+
+    def place(self, name: str) -> Path | None:
+        """Where the YAML file of that name is or would be, unless that is out of reach."""
         root = library.BUNDLED_SPECS if name.startswith(BUNDLED) else self.folder
         relative = Path(name.removeprefix(BUNDLED))
         if relative.anchor or ".." in relative.parts:
             return None
         with suppress(OSError, ValueError):  # such as a name that is too long, or holds a NUL
             path = Path(os.path.realpath(root / relative))
-            if path.is_relative_to(root) and path.suffix.lower() in SUFFIXES and path.is_file():
+            is_yaml = {path.suffix.lower(), relative.suffix.lower()} <= set(SUFFIXES)
+            if path.is_relative_to(root) and is_yaml and (path.is_file() or not path.exists()):
                 return path
         return None
 
-    def _own_names(self) -> Iterator[str]:
+    @contextmanager
+    def naming(self, path: Path, name: str) -> Iterator[None]:
+        """Errors in the block call the file by its name, and not by its path on this machine."""
+        try:
+            yield
+        except SpecError as error:
+            cause = error.diagnostics[0]
+            message = cause.message.replace(str(path), name).replace(str(self.folder), ".")
+            raise SpecError(message, help=cause.help) from None
+
+    def _file(self, name: str) -> Path | None:
+        path = self.place(name)
+        return path if path and path.is_file() else None
+
+    def _own_files(self) -> Iterator[tuple[str, Path]]:
         for parent, folders, files in islice(os.walk(self.folder), limits.SEARCHED_FOLDERS):
             folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
-            for file in sorted(files):
+            for file in sorted(file for file in files if file.lower().endswith(SUFFIXES)):
                 name = Path(parent, file).relative_to(self.folder).as_posix()
-                path = self._path(name) if file.lower().endswith(SUFFIXES) else None
-                if path and is_spec(path):
-                    yield name
+                if path := self._file(name):
+                    yield name, path
+
+
+def is_clutter(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name in ("node_modules", "site-packages")
 
 
 def _is_searched(folder: Path) -> bool:
-    is_clutter = folder.name.startswith(".") or folder.name in ("node_modules", "site-packages")
-    return not is_clutter and folder != library.BUNDLED_SPECS
+    return not is_clutter(folder.name) and folder != library.BUNDLED_SPECS

@@ -27,13 +27,22 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
-def address(listener: socket.socket) -> str:
+def address(listener: socket.socket, token: str | None = None) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    root = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"{root}?token={token}" if token else root
 
 
-def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowance) -> None:
+def serve(
+    listener: socket.socket,
+    folder: Path,
+    *,
+    host: str,
+    allowance: Allowance,
+    token: str | None = None,
+) -> None:
+    """Specs can be saved only by a page that has the `token`."""
     served = ServedSpecs(folder)
     workers = Workers(served.folder, allowance)
 
@@ -49,7 +58,7 @@ def serve(listener: socket.socket, folder: Path, *, host: str, allowance: Allowa
             await super().shutdown(sockets)
 
     config = uvicorn.Config(
-        create_app(served, workers, host=host),
+        create_app(served, workers, host=host, token=token),
         ws="none",
         lifespan="off",
         log_level="warning",

@@ -28,6 +28,7 @@ def folder(tmp_path_factory):
     (served / "coin.yaml").write_text(COIN)
     (served / "week1" / "child.yaml").write_text("qspec: 1\nextends: ../coin.yaml\ntitle: Child\n")
     (served / "settings.yaml").write_text(f"password: {SECRET}\n")
+    (served / "compose.yaml").write_text(f"services:\n  qspec:\n    password: {SECRET}\n")
     (served / "notes.txt").write_text(f"qspec: {SECRET}\n")
     (served / "link.yaml").symlink_to(root / "outside.yaml")
     (served / "linked").symlink_to(root)

@@ -27,6 +27,7 @@ QUIET_CHROMIUM = [
 @dataclass
 class Studio:
     url: str
+    token: str
     process: psutil.Process
     http: httpx.Client
 
@@ -41,9 +42,10 @@ def serving(folder, *options):
     command = [sys.executable, "-m", "qspec", "serve", folder, "--port=0", "--no-browser", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            printed = server.stdout.readline()
+            url, token = re.search(r"(http://127\.0\.0\.1:\d+)/\?token=(\S+)", printed).groups()
             with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as http:
-                yield Studio(url, psutil.Process(server.pid), http)
+                yield Studio(url, token, psutil.Process(server.pid), http)
         finally:
             server.send_signal(signal.SIGINT)
             try:

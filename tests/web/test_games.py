@@ -4,6 +4,8 @@ from qspec.diagnostics import SpecError
 from qspec.minesweeper import Game, IllegalMove, open_level
 from qspec.web import limits
 from qspec.web.games import HostedGame, HostedGames
+from qspec.web.served_specs import Draft, ServedSpecs, version_of
+from qspec.web.tasks.levels import Deal
 
 LEVEL = """\
 qspec: 1
@@ -50,6 +52,8 @@ def test_a_random_board_keeps_its_seed_and_its_deal_on_the_server(studio):
         ({"entanglement": "17"}, "at most 16"),
         ({"goal": "fame"}, "cannot be"),
         ({"moves": "classic", "entanglement": 0}, "cannot be won"),
+        ({"mines": 0}, "won before any move"),
+        ({"rows": 1, "cols": 2, "mines": 1, "goal": "identify"}, "won before any move"),
     ],
 )
 def test_a_bad_set_up_is_explained(studio, params, reason):
@@ -63,6 +67,29 @@ def test_a_bad_move_changes_nothing(studio, body):
     before = studio.http.get(game).json()
     assert studio.http.post(f"{game}/moves", json=body).status_code == 400
     assert studio.http.get(game).json() == before
+
+
+def test_a_move_on_a_board_that_has_changed_is_not_played(studio):
+    game = start(studio, name="bundled:minesweeper/here_or_there.yaml")
+    move = {"move": "z 1,1", "after": 0}
+    assert [studio.http.post(f"{game}/moves", json=move).status_code for _ in "12"] == [200, 400]
+    assert studio.http.get(game).json()["position"]["turns"] == 1
+
+
+def test_a_win_is_known_by_the_levels_text_unless_it_is_bundled(tmp_path):
+    served = ServedSpecs(tmp_path)
+
+    def identity(name, text=None):
+        base = version_of(served.read(name).text) if served.has_file(name) else None
+        deal = Deal(name=name, drafts={name: Draft(text, base)} if text else {})
+        return deal.perform(served, print)["identity"]
+
+    bundled, one, other = (
+        "bundled:minesweeper/level1.yaml",
+        *(LEVEL % ([[1, 4]], s) for s in ("|+>", "|1>")),
+    )
+    assert identity(bundled) == bundled != identity(bundled, one)
+    assert identity("pair.yaml", one) != identity("pair.yaml", other)
 
 
 @pytest.fixture

@@ -40,6 +40,9 @@ def test_win_an_entangled_level_by_clicking(page, cli, tmp_path):
 
     play(page, "H", "1,1")
     expect(page.get_by_role("heading", name="You won")).to_be_visible()
+    says(page, "1,1", "clue 0")
+    page.get_by_label("At the start").check()
+    expect(page.get_by_role("status")).to_contain_text("The board at the start")
     says(page, "1,1", "entangled, in group A")
     says(page, "1,5", "entangled, in group A")
     says(page, "2,5", "clue 0.5")
@@ -48,6 +51,7 @@ def test_win_an_entangled_level_by_clicking(page, cli, tmp_path):
     with page.expect_download() as downloaded:
         page.get_by_role("button", name="Download as a case").click()
     downloaded.value.save_as(case := tmp_path / "played.yaml")
+    expect(page.get_by_role("status")).to_contain_text("qspec test played.yaml")
     replayed = cli("run", case, "--case", 1, "--backend", "exact", "--json").json
     assert {c["claim"]: c["verdict"] for c in replayed["claims"]}["P(won) == 1"] == "pass"
 
@@ -56,6 +60,9 @@ def test_win_an_entangled_level_by_clicking(page, cli, tmp_path):
     page.get_by_role("link", name="All levels").click()
     expect(page.locator("li", has=page.locator(".verdict"))).to_contain_text("a Bell pair")
     assert_presentable(page)
+    play(page, "Clear progress")
+    play(page, "Clear it")
+    expect(page.locator(".verdict")).to_have_count(0)
 
 
 def test_lose_one(page):
@@ -79,6 +86,7 @@ def test_reload_in_mid_game(page):
     page.reload()
     says(page, "2,1", "clue 1.5")
     says(page, "1,1", "pinned")
+    expect(page.get_by_role("button", name="X", exact=True, pressed=True)).to_be_visible()
     page.goto("/")
     page.get_by_role("link", name="Continue your game").click()
     play(page, "Undo")
@@ -120,6 +128,8 @@ def test_set_up_a_sandbox_and_watch_its_states(page):
     page.get_by_label("Goal").select_option("sandbox")
     play(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("too many mines")
+    expect(page.get_by_role("alert")).not_to_contain_text("level2")
+    page.reload()
     page.get_by_label("Mines").fill("0")
     play(page, "Start")
     expect(page.get_by_role("gridcell")).to_have_count(6)
@@ -132,6 +142,61 @@ def test_set_up_a_sandbox_and_watch_its_states(page):
     says(page, "2,3", "entangled, in group A")
     expect(gauge(page, "Gates left")).to_have_text("3 of 5")
     assert_presentable(page)
+
+    play(page, "Measure", "1,1")
+    expect(page.get_by_role("status")).to_contain_text("2,3 collapsed to")
+    read = "1" if "read 1" in page.get_by_role("status").inner_text() else "0"
+    says(page, "2,3", f"state |{read}⟩")
+
+
+def test_no_click_is_played_twice_and_a_spent_budget_ends_the_game(page, studio):
+    deals = []
+    page.on("request", lambda asked: asked.url.endswith("/api/games") and deals.append(asked))
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto("/")
+    page.get_by_role("button", name="not a gate to spare").dblclick()
+    expect(page.get_by_role("button", name="Swap")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Choose a move first")).to_be_in_viewport()
+    assert len(deals) == 1
+
+    play(page, "√X")
+    cell(page, "1,1").dblclick()
+    expect(page.locator(".log code")).to_have_text(["√X 1,1"])
+
+    game = "/api/games/" + page.url.rpartition("/")[2]
+    studio.http.post(f"{game}/moves", json={"move": "sx 1,1"})  # as from a second tab
+    cell(page, "1,1").click()
+    expect(page.get_by_role("status")).to_contain_text("that move was not played")
+    expect(gauge(page, "Gates left")).to_have_text("2 of 4")
+
+    page.route("**/moves", lambda route: route.fetch() and route.abort(), times=1)
+    cell(page, "1,1").click()  # whose reply is lost
+    expect(gauge(page, "Gates left")).to_have_text("1 of 4")
+    cell(page, "1,1").click()
+    expect(page.get_by_role("heading", name="Out of gates")).to_be_visible()
+
+
+def test_a_wide_classical_game_and_the_folders_levels(page, folder):
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto("/")
+    page.get_by_label("Columns").fill("30")
+    (folder / "typo.yaml").write_text("qspec: 1\nextends: level1\ngaol: clear\n")
+    expect(page.locator(".level-cards > li").first).to_contain_text("unknown key gaol")
+    (folder / "typo.yaml").unlink()
+
+    for label, value in {"Entanglement": "0", "Mines": "60"}.items():
+        page.get_by_label(label).fill(value)
+    page.get_by_label("Moves").select_option("classic")
+    play(page, "Start")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Reveal every safe cell")
+    expect(page.get_by_text("Scroll sideways")).to_be_visible()
+    page.locator(".cell.hidden").first.click(button="right")
+    expect(gauge(page, "Pins")).to_have_text("1")
+    page.set_viewport_size({"width": 1366, "height": 768})
+    expect(cell(page, "1,1")).to_have_css("font-size", "16px")
+    play(page, "Help")
+    expect(page.get_by_role("dialog")).to_contain_text("A revealed cell shows a clue")
+    expect(page.get_by_role("dialog").locator(".gate-help")).to_have_count(2)
 
 
 def test_the_theme_switch_is_remembered(page):

@@ -44,6 +44,27 @@ def test_a_family_of_two_with_weighted_questions(tmp_path):
     assert sum(r["asked"] == (1, 1) for r in rounds) / len(rounds) == pytest.approx(0.6, abs=0.12)
 
 
+def test_the_rule_comes_with_the_names_that_it_reads(tmp_path):
+    text = TWINS.replace("a[:2] == a[2:]", "same(a[:2], a[2:])") + (
+        "params: {slack: 0, idle: 1}\n"
+        "let:\n  p: 7\n  most: slack + 1\n  same(p, q): abs(int(p) - int(q)) < most\n"
+    )
+    assert perform(Tabulate(name="twins.yaml", text=text), tmp_path)["definitions"] == [
+        "slack = 0",
+        "most = slack + 1",
+        "same(p, q) = abs(int(p) - int(q)) < most",
+    ]
+
+
+def test_rounds_are_refused_under_rules_that_the_page_does_not_show(tmp_path):
+    version = perform(Tabulate(name="twins.yaml", text=TWINS), tmp_path)["version"]
+    assert perform(Rounds(name="twins.yaml", text=TWINS, version=version), tmp_path)
+    with pytest.raises(SpecError, match="rules have changed"):
+        perform(
+            Rounds(name="twins.yaml", text=TWINS.replace("==", "!="), version=version), tmp_path
+        )
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

@@ -63,3 +63,49 @@ def test_another_game_and_its_best_strategy(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("CHSH")
     page.get_by_role("button", name="Show a best strategy").click()
     expect(page.locator(".attempt dd")).to_have_text("3/4 75%")
+    page.get_by_role("link", name="Minesweeper").click()
+    expect(page.get_by_role("heading", name="Quantum Minesweeper")).to_be_visible()
+    page.get_by_role("link", name="Beat the referee").click()
+    expect(page.locator(".attempt dd")).to_have_text("3/4 75%")
+
+
+WORDY = """\
+qspec: 1
+kind: game
+params: {n: 2}
+let:
+  long: '"pneumonoultramicroscopicsilicovolcanoconiosis"'
+players:
+  twin: {count: n, question: 'x in [long, "b"]', answer: 'a in [long, "b"]'}
+weight: sqrt(2) if x[0] == x[1] else 1
+win: (a[0] == a[1]) != (x[0] == x[1] == long)
+strategy:
+  twin: {reply: long}
+"""
+
+
+def test_a_game_follows_its_file(page, folder):
+    page.goto("/#/referee")
+    (file := folder / "wordy.yaml").write_text(WORDY)
+    page.get_by_label("Game", exact=True).select_option("wordy.yaml")
+    expect(page.locator(".definitions")).to_contain_text('long = "pneumono')
+    expect(page.locator(".weights td")).to_have_text(["0.293", "0.207", "0.207", "0.293"])
+    page.get_by_role("button", name="Show a best strategy").click()
+    # It loses the rarest pair, which has the chance 1 / (2 + 2 sqrt(2)).
+    expect(page.locator(".attempt dd")).to_have_text("0.792893 79.3%")
+    expect(page.locator(".attempt")).to_contain_text("No classical strategy does better.")
+    assert_presentable(page)
+
+    file.write_text(WORDY.replace(" != (x[0] == x[1] == long)", ""))
+    expect(page.locator(".rule code")).to_have_text("a[0] == a[1]")
+    held = []
+    page.route("**/tasks/rounds", lambda route: held.append(route), times=1)
+    for _ in range(3):
+        page.get_by_role("button", name="One round").dispatch_event("click")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    with page.expect_event("requestfailed"):
+        page.get_by_role("button", name="Reset").click()
+    page.get_by_label("Rounds", exact=True).fill("3")
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    expect(page.locator(".match dd")).to_have_text("100% 3 of 3 rounds")

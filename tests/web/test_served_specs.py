@@ -15,6 +15,7 @@ OUT_OF_REACH = [
     "linked/outside.yaml",
     "bundled:{root}/outside.yaml",
     "settings.yaml",
+    "compose.yaml",
     "notes.txt",
     "a" * 5000,
 ]

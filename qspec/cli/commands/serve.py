@@ -24,19 +24,23 @@ def command(
 ) -> None:
     """Open the studio: play minesweeper, write and run specs, and beat the referee."""
     import ipaddress
+    import secrets
     import threading
     import webbrowser
 
     from qspec.web import server
 
     with server.listen(host, port) as listener:
-        address = server.address(listener)
+        is_private = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+        token = secrets.token_urlsafe(24) if is_private else None
+        address = server.address(listener, token)
         print(f"The studio is at {address}  (Ctrl-C stops it)", flush=True)
-        if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+        if not is_private:
             console(stderr=True).print(
-                "warning: anyone who reaches this machine can read the specs and start runs"
+                "warning: anyone who reaches this machine can read the specs and start runs, "
+                "so saving is off"
             )
         if browser:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         allowance = Allowance(run_seconds=time_limit, megabytes=memory_limit)
-        server.serve(listener, folder, host=host, allowance=allowance)
+        server.serve(listener, folder, host=host, allowance=allowance, token=token)

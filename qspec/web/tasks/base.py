@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from qspec.backends.devices.snapshots import fake_names
 from qspec.diagnostics import SpecError
@@ -11,13 +11,15 @@ from qspec.loading import load_sound
 from qspec.options import RunOptions
 from qspec.progress import Progress
 from qspec.spec.model import Spec
-from qspec.web.served_specs import ServedSpecs
+from qspec.web.served_specs import Draft, ServedSpecs
 
 SIMULATORS = ("auto", "stim", "aer", "exact")
 
 
 class Task(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    drafts: dict[str, Draft] = Field(default_factory=dict)  # the page's, by the specs' names
 
     @abstractmethod
     def perform(self, served: ServedSpecs, progress: Progress) -> object:
@@ -27,9 +29,10 @@ class Task(BaseModel):
 class SpecTask(Task):
     name: str
     text: str | None = None  # the editor's, in place of the file's
+    params: dict[str, int | str] = Field(default_factory=dict)
 
     def load(self, served: ServedSpecs) -> Spec:
-        return load_sound(served.load(self.name, self.text))
+        return load_sound(served.with_drafts(self.drafts).load(self.name, self.text))
 
 
 def local_options(backend: str, **options: Any) -> RunOptions:

@@ -1,36 +1,46 @@
 """What there is to choose from: specs and backends."""
 
+import re
 import time
 from contextlib import suppress
 from functools import lru_cache
 
 from qspec.backends.devices.snapshots import fake_names
+from qspec.compiler.compiling import in_context
+from qspec.compiler.context import Context
+from qspec.compiler.variants import Variant
 from qspec.diagnostics import SpecError
+from qspec.expr.values import integer
 from qspec.minesweeper.spec import PARAMS, Minesweeper
 from qspec.progress import Progress
-from qspec.spec.model import NonlocalGame
+from qspec.spec.model import NonlocalGame, Spec
 from qspec.web import limits
-from qspec.web.replies import Json
+from qspec.web.replies import Json, problems
 from qspec.web.served_specs import BUNDLED, ServedSpecs
 from qspec.web.tasks.base import SIMULATORS, Task
+from qspec.web.tasks.levels import level_identity
 
 _SECONDS_FOR_THE_FOLDER = 5  # the specs that are left are listed by name alone
+_LEVEL_KEY = re.compile(r"^(kind: *minesweeper|(board|mines|goal|moves|budget):)", re.MULTILINE)
+_PARENT = re.compile(r"""^extends: *["']?([^"'#\r\n]+)""", re.MULTILINE)
 
 
 class Catalogue(Task):
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
         deadline, specs = time.monotonic() + _SECONDS_FOR_THE_FOLDER, []
-        for name in served.names():
+        edited = served.with_drafts(self.drafts)
+        is_bundle_edited = any(name.startswith(BUNDLED) for name in self.drafts)
+        for name in edited.names():
             entry = {
                 "name": name,
                 "label": name.removeprefix(BUNDLED).rpartition(".")[0],
                 "bundled": name.startswith(BUNDLED),
+                "new": not served.has_file(name),
             }
-            with suppress(SpecError):  # a broken spec is listed, to be opened and mended
-                if entry["bundled"]:
-                    entry |= _bundled_summary(served, name)
-                elif time.monotonic() < deadline:
-                    entry |= _summary(served, name)
+            if entry["bundled"] and not is_bundle_edited:
+                entry |= _bundled_summary(served, name)
+            elif entry["bundled"] or time.monotonic() < deadline:
+                entry |= _summary(edited, name)
             specs.append(entry)
         return {
             "specs": specs,
@@ -40,19 +50,56 @@ class Catalogue(Task):
 
 
 def _summary(served: ServedSpecs, name: str) -> Json:
-    spec = served.load(name)
-    players = spec.body.players if isinstance(spec.body, NonlocalGame) else ()
-    counts = [player.count.span.text if player.count else "1" for player in players]
+    """A broken spec is listed too, with its first error, to be opened and mended."""
+    try:
+        spec = served.load(name)
+    except SpecError as error:
+        return {"errors": problems(error.diagnostics[:1]), "is_level": _seems_a_level(served, name)}
     summary: Json = {
         "kind": spec.kind,
         "title": spec.title,
         "description": spec.description,
-        "two_players": counts in (["1", "1"], ["2"]),
+        "errors": problems(spec.problems[:1]),
+        "edited": bool(served.drafted(spec)),
+        "two_players": _player_count(spec) == 2,
+        "is_level": isinstance(spec.body, Minesweeper),
     }
     if isinstance(spec.body, Minesweeper) and not spec.problems:
         summary["board"] = {name: spec.params[name].default for name in PARAMS if name != "seed"}
         summary["laid_by_hand"] = spec.body.groups is not None
+        summary["identity"] = level_identity(served, spec)
     return summary
 
 
 _bundled_summary = lru_cache(maxsize=None)(_summary)
+
+
+def _seems_a_level(served: ServedSpecs, name: str) -> bool:
+    """For a spec that is too broken to load, going by its keys and those of its parents."""
+    seen = set()
+    with suppress(SpecError):
+        source = served.read(name)
+        while not _LEVEL_KEY.search(source.text):
+            if source.name in seen or not (found := _PARENT.search(source.text)):
+                return False
+            seen.add(source.name)
+            source = served.parent(found[1].strip(), source)
+        return True
+    return False
+
+
+def _player_count(spec: Spec) -> int | None:
+    """Under the default params."""
+    if not isinstance(spec.body, NonlocalGame):
+        return None
+    counts = [player.count for player in spec.body.players]
+    if not any(counts):
+        return len(counts)
+
+    def total(context: Context, _: object) -> int:
+        evaluate = context.evaluator.evaluate_as
+        return sum(evaluate(integer, each, context.constants) if each else 1 for each in counts)
+
+    with suppress(SpecError):
+        return in_context(spec, Variant(), total)
+    return None

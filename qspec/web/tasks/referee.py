@@ -17,13 +17,15 @@ from qspec.diagnostics import LimitError, SpecError
 from qspec.expr.columns import at
 from qspec.expr.evaluator import unpack
 from qspec.expr.rows import RowEvaluator
+from qspec.expr.syntax import free_names
 from qspec.expr.values import Value, show
+from qspec.formatting import figures
 from qspec.progress import Progress
 from qspec.seeds import or_fresh
 from qspec.values.classical import best_classical
 from qspec.web import limits
 from qspec.web.replies import Json
-from qspec.web.served_specs import ServedSpecs
+from qspec.web.served_specs import ServedSpecs, version_of_spec
 from qspec.web.tasks.base import SpecTask, local_options
 
 _SECONDS_TO_SEARCH = 5
@@ -33,13 +35,19 @@ class Tabulate(SpecTask):
     """Weights are integers, as text, so that the page can add them exactly."""
 
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
-        plan = api.compile(self.load(served), optimize=False)
+        plan = api.compile(self.load(served), params=self.params, optimize=False)
         rules = _playable_rules(plan)
         denominator = math.lcm(*(weight.denominator for weight in rules.questions.values()))
         return {
             "title": plan.spec.title,
             "description": plan.spec.description,
+            "version": version_of_spec(plan.spec),
+            "edited": bool(served.with_drafts(self.drafts).drafted(plan.spec)),
+            "is_scored": False,
+            "denominator": "1",
             "win": rules.game.win.span.text,
+            "payoff": rules.game.win.span.text,
+            "definitions": _definitions(plan, rules),
             "has_strategy": rules.game.has_strategy,
             "has_qubits": any(trial.circuit.qubit_count for trial in plan.trials),
             "players": list(map(_player, rules.seats)),
@@ -60,9 +68,12 @@ class Rounds(SpecTask):
 
     backend: str = "auto"
     seed: int | None = None
+    version: str | None = None  # of the rules that the page shows
 
     def perform(self, served: ServedSpecs, progress: Progress) -> list[Json]:
-        plan = api.compile(self.load(served))
+        plan = api.compile(self.load(served), params=self.params)
+        if self.version not in (None, version_of_spec(plan.spec)):
+            raise SpecError("the rules have changed since they were shown")
         rules = _playable_rules(plan)
         if not plan.trials:
             raise SpecError("this game has no strategy to play", help="add `strategy`")
@@ -118,15 +129,30 @@ def _player(seat: Seat) -> Json:
     }
 
 
+def _definitions(plan: Plan, rules: Rules) -> list[str]:
+    """The params and `let` names that the rule reads, itself or through others."""
+    read = {found.name for found in free_names(rules.game.win)}
+    lines = []
+    for definition in reversed(plan.spec.definitions):
+        if definition.name in read:
+            parameters = definition.parameters
+            read |= {each.name for each in free_names(definition.body, frozenset(parameters or ()))}
+            head = definition.name + ("" if parameters is None else f"({', '.join(parameters)})")
+            lines.append(f"{head} = {definition.body.span.text}")
+    params = [f"{name} = {show(value)}" for name, value in plan.params.items() if name in read]
+    return [*params, *reversed(lines)]
+
+
 def _best(rules: Rules) -> Json | None:
     try:
         best = best_classical(rules, seconds=_SECONDS_TO_SEARCH)
     except SpecError:  # too large to search, but not to play
         return None
+    value, bound = figures(best.lower, best.upper)
     return {
         "answers": best.answers,
-        "value": str(best.lower),
-        "bound": str(best.upper),
+        "value": value,
+        "bound": bound,
         "bound_share": float(best.upper),
     }
 
@@ -141,4 +167,8 @@ def _scored_shots(
     wins = evaluator.holds(rules.game.win, trial.scope)
     columns = [evaluator.resolve(answer) for answer in trial.answers]
     for shot, won in enumerate(wins.tolist()):
-        yield {"answers": [show(at(column, shot)) for column in columns], "won": won}
+        yield {
+            "answers": [show(at(column, shot)) for column in columns],
+            "won": won,
+            "payoff": {"value": int(won)},
+        }

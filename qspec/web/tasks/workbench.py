@@ -1,5 +1,7 @@
 """What the workbench asks for: errors, a drawing, a run, and a validator's verdict."""
 
+from dataclasses import replace
+
 from pydantic import NonNegativeInt
 
 from qspec import api
@@ -9,12 +11,14 @@ from qspec.diagnostics import SpecError, plural
 from qspec.noise import Noise
 from qspec.present.pages import report_view
 from qspec.progress import Progress
-from qspec.spec.model import Validator
+from qspec.spec.model import Data, Param, Validator
 from qspec.web.replies import Json
-from qspec.web.served_specs import ServedSpecs
+from qspec.web.served_specs import ServedSpecs, version_of_spec
 from qspec.web.tasks.base import SpecTask, local_options
+from qspec.web.wording import for_the_page
 
 _MOST_LABELS = 1_024
+_GATES_PER_LINE = 100  # the page scrolls sideways
 
 
 class Check(SpecTask):
@@ -25,11 +29,28 @@ class Check(SpecTask):
         body = spec.body
         return {
             "kind": spec.kind,
+            "version": version_of_spec(spec),
             "cases": [case.name for case in spec.cases],
             "example": str(spec.params[body.input].default)
             if isinstance(body, Validator)
             else None,
+            "input": body.input if isinstance(body, Validator) else None,
+            "params": list(map(_control, spec.params.values())),
+            "drafted": served.with_drafts(self.drafts).drafted(spec),
         }
+
+
+def _control(param: Param) -> Json:
+    def spelt(data: Data) -> str:
+        return data if isinstance(data, str) else f"[{', '.join(map(spelt, data))}]"
+
+    choices = ["true", "false"] if param.type == "bool" else list(map(spelt, param.choices))
+    return {
+        "name": param.name,
+        "default": spelt(param.default),
+        "choices": choices,
+        "doc": param.doc,
+    }
 
 
 class Draw(SpecTask):
@@ -41,7 +62,7 @@ class Draw(SpecTask):
         from qspec.exporting import drawing  # loads Qiskit
 
         spec = self.load(served)
-        variant = variants.select(spec, self.case, {})[0]
+        variant = variants.select(spec, self.case, self.params)[0]
         plan = compile_variant(spec, variant, optimize=self.optimize)
         trials = drawing.Drawing.of(plan, ()).trials[:_MOST_LABELS]
         trial = next((trial for trial in trials if trial.label == self.circuit), trials[0])
@@ -51,7 +72,7 @@ class Draw(SpecTask):
             "label": trial.label,
             "description": f"{plural(len(circuit.ops), 'step')} on "
             + plural(circuit.qubit_count, "qubit"),
-            "svg": drawing.as_picture([trial], "svg").decode(),
+            "svg": drawing.as_picture([trial], "svg", _GATES_PER_LINE).decode(),
         }
 
 
@@ -59,24 +80,43 @@ class _Sampling(SpecTask):
     backend: str = "auto"
     shots: int | None = None
     seed: NonNegativeInt | None = None
-    noise: float | None = None  # depolarizing
+    noise: float | str | None = None  # depolarizing
 
     def options(self) -> Json:
-        noise = Noise(depolarizing=self.noise) if self.noise else None
+        rate = _rate(self.noise) if isinstance(self.noise, str) else self.noise
+        noise = Noise(depolarizing=rate) if rate else None
         return vars(local_options(self.backend, shots=self.shots, seed=self.seed, noise=noise))
+
+
+def _rate(typed: str) -> float:
+    """A chance such as `0.01`, `0,01` or `1%`."""
+    number = typed.strip().replace(",", ".")
+    try:
+        return float(number[:-1]) / 100 if number.endswith("%") else float(number or 0)
+    except ValueError:
+        remedy = "write a chance such as `0.01` or `1%`"
+        raise SpecError(f"the gate noise `{typed[:50]}` is not a number", help=remedy) from None
 
 
 class RunSpec(_Sampling):
     case: str | None = None
 
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
-        report = api.run(self.load(served), case=self.case, progress=progress, **self.options())
-        return {"verdict": report.verdict, "html": report_view(report)}
+        spec, options = self.load(served), self.options()
+        report = api.run(spec, params=self.params, case=self.case, progress=progress, **options)
+        report = replace(report, warnings=tuple(map(for_the_page, report.warnings)))
+        return {
+            "verdict": report.verdict,
+            "html": report_view(report),
+            "version": version_of_spec(spec),
+        }
 
 
 class Validate(_Sampling):
     input: str
 
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
-        validation = api.validate(self.load(served), [self.input], **self.options())
+        validation = api.validate(
+            self.load(served), [self.input], params=self.params, **self.options()
+        )
         return validation.results[0]._asdict() | {"notes": validation.notes}

@@ -1,10 +1,24 @@
 // Talks to the server. Whatever goes wrong, short of an abort, is thrown as a Refusal.
 
+import { stored } from "./storage.js";
+
 export class Refusal extends Error {
   constructor(problems) {
     super(problems[0]?.message);
     this.problems = problems;
   }
+}
+
+export class NoAnswer extends Refusal {}
+
+const token = stored(localStorage, "token");
+
+/** Keeps the token that allows saving, and takes it out of an address that may be on a projector. */
+export function adoptToken() {
+  const given = new URLSearchParams(location.search).get("token");
+  if (!given) return;
+  token.set(given);
+  history.replaceState(null, "", location.pathname + location.hash);
 }
 
 export async function get(path) {
@@ -29,7 +43,8 @@ export async function perform(task, body = {}, { signal, onProgress } = {}) {
 }
 
 function asJson(body) {
-  return { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${encodeURIComponent(token.get(""))}` };
+  return { method: "POST", headers, body: JSON.stringify(body) };
 }
 
 async function respond(path, options) {
@@ -44,7 +59,7 @@ async function reachable(exchange) {
     return await exchange();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new Refusal([{ message: "the server does not answer", help: "is `qspec serve` still running?" }]);
+    throw new NoAnswer([{ message: "the server does not answer", help: "is `qspec serve` still running?" }]);
   }
 }
 

@@ -47,6 +47,10 @@ export function prose(text) {
   return text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? el("code", part) : part));
 }
 
+export function notice(...words) {
+  return el("p.notice", ...words);
+}
+
 export function waiting(words) {
   return el("p.waiting", { role: "status" }, words);
 }

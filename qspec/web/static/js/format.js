@@ -11,3 +11,8 @@ export function plural(count, noun) {
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** With at most so many significant digits. */
+export function decimal(value, digits = 6) {
+  return `${Number(value.toPrecision(digits))}`;
+}

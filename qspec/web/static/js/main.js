@@ -1,16 +1,19 @@
 // Shows the view that the address names: `#/VIEW` or `#/VIEW/SUBJECT`.
 
+import { adoptToken } from "./api.js";
 import { el, fill, waiting } from "./dom.js";
+import { watchFolder } from "./folder.js";
 import { gameView } from "./minesweeper/game.js";
 import { levelsView } from "./minesweeper/levels.js";
 import { refused } from "./problems.js";
 import { refereeView } from "./referee/view.js";
+import { ignoreRepeats } from "./repeats.js";
 import { setUpTheme } from "./theme.js";
 import { workbenchView } from "./workbench/view.js";
 
 // Each takes its subject and a signal that aborts when it is left, and gives an element.
 const VIEWS = {
-  minesweeper: (game, signal) => (game ? gameView(game, signal) : levelsView()),
+  minesweeper: (game, signal) => (game ? gameView(game, signal) : levelsView(signal)),
   workbench: workbenchView,
   referee: refereeView,
 };
@@ -23,6 +26,7 @@ async function navigate() {
   const name = Object.hasOwn(VIEWS, named) ? named : "minesweeper";
   const isFirst = !visit;
   visit?.abort();
+  document.querySelector("body > dialog")?.close();
   const { signal } = (visit = new AbortController());
 
   for (const link of document.querySelectorAll("nav a")) {
@@ -48,6 +52,9 @@ function retry({ target }) {
   if (target.hash === location.hash) navigate();
 }
 
+adoptToken();
+ignoreRepeats();
+watchFolder();
 setUpTheme(document.getElementById("theme"));
 addEventListener("hashchange", navigate);
 navigate();

@@ -1,22 +1,24 @@
 import { Refusal } from "./api.js";
 import { el, prose } from "./dom.js";
+import { addressOf, labelOf } from "./specs.js";
 
-/** `where` presents a problem's place. */
-export function problemList(problems, where = spelt) {
+/** `where` presents a problem's place, for those who can mend it. */
+export function problemList(problems, where) {
   return el(
     "ul.problems",
     problems.map(({ message, help, place }) =>
-      el("li", place && where(place), el("div", prose(message), help && el("p.aside", prose(help)))),
+      el("li", place && where?.(place), el("div", prose(message), help && el("p.aside", prose(help)))),
     ),
   );
 }
 
-export function spelt({ source, line, column }) {
-  return el("code", `${source}:${line}:${column}`);
+/** A place as a link to its spec in the workbench. */
+export function linked({ source, line }) {
+  return el("a", { href: addressOf("workbench", source) }, `${labelOf(source)}, line ${line}`);
 }
 
 /** What to show in place of the thing that was refused. Any other error is a fault, and goes on. */
-export function refused(error) {
+export function refused(error, where) {
   if (!(error instanceof Refusal)) throw error;
-  return el("div", { role: "alert" }, problemList(error.problems));
+  return el("div", { role: "alert" }, problemList(error.problems, where));
 }

@@ -1,51 +1,88 @@
-// The specs on offer, and this tab's edits to them.
+// The specs on offer, and the choosing of one.
 
 import { perform } from "./api.js";
-import { el, option } from "./dom.js";
+import { el, fill, option } from "./dom.js";
+import { drafts } from "./drafts.js";
+import { folder } from "./folder.js";
+import { stored } from "./storage.js";
 
-const FIRST_SPEC = "bundled:magic_square.yaml";
+export const FIRST_SPEC = "bundled:magic_square.yaml";
 
-let fetched = null;
+let latest = {};
 
+/** As the files and the drafts now are. */
 export async function catalogue() {
-  return (fetched ??= await perform("catalogue"));
+  const request = { drafts: drafts.all() };
+  const state = JSON.stringify([folder.stamp, request]);
+  if (latest.state !== state) latest = { state, listing: await perform("catalogue", request) };
+  return latest.listing;
 }
 
-/** The spec that a view opens with, if the address names none. */
-export function lastChosen(view) {
-  return sessionStorage.getItem(`qspec.1.spec.${view}`) ?? FIRST_SPEC;
+export function isBundled(name) {
+  return name.startsWith("bundled:");
 }
 
-/** A select of specs. A choice is noted in the address, so that a reload keeps it. */
-export function specChooser(view, specs, chosen, onChoice) {
-  const group = (label, members) =>
-    members.length > 0 && el("optgroup", { label }, members.map(({ name, label }) => option(name, label)));
-  const select = el(
-    "select",
-    !specs.some(({ name }) => name === chosen) && option(chosen),
-    group("In the served folder", specs.filter(({ bundled }) => !bundled)),
-    group("Bundled", specs.filter(({ bundled }) => bundled)),
-  );
-  const remember = () => sessionStorage.setItem(`qspec.1.spec.${view}`, select.value);
-  select.value = chosen;
-  if (specs.some(({ name }) => name === chosen)) remember();
-  select.addEventListener("change", () => {
-    remember();
-    history.replaceState(null, "", `#/${view}/${encodeURIComponent(select.value)}`);
-    onChoice(select.value);
-  });
-  return select;
+export function labelOf(name) {
+  return name.replace(/^bundled:|\.ya?ml$/gi, "");
+}
+
+export function addressOf(view, name) {
+  return `#/${view}/${encodeURIComponent(name)}`;
+}
+
+/** A select of specs for a view. A choice is noted in the address, so that a reload keeps it. */
+export class SpecChooser {
+  #view;
+  #last;
+  #specs = [];
+  #chosen;
+  #drawn;
+
+  constructor(view, onChoice) {
+    this.#view = view;
+    this.#last = stored(localStorage, `chosen.${folder.id}.${view}`);
+    this.element = el("select", { onchange: () => onChoice(this.element.value) });
+  }
+
+  /** The spec to open with, if the address names none. */
+  get usual() {
+    const last = this.#last.get();
+    return this.#specs.some(({ name }) => name === last) ? last : FIRST_SPEC;
+  }
+
+  set specs(specs) {
+    this.#specs = specs;
+    this.redraw();
+  }
+
+  set chosen(name) {
+    this.#chosen = name;
+    this.#last.set(name);
+    if (location.hash.startsWith(`#/${this.#view}`)) history.replaceState(null, "", addressOf(this.#view, name));
+    this.redraw();
+  }
+
+  redraw() {
+    const entry = ({ name, new: isNew }) => [name, !isNew && drafts.get(name) ? `● ${labelOf(name)} (edited)` : labelOf(name)];
+    const isListed = !this.#chosen || this.#specs.some(({ name }) => name === this.#chosen);
+    const groups = [
+      ["Not listed", isListed ? [] : [entry({ name: this.#chosen })]],
+      ["Not saved yet", this.#specs.filter((spec) => spec.new).map(entry)],
+      ["In the served folder", this.#specs.filter((spec) => !spec.new && !spec.bundled).map(entry)],
+      ["Bundled", this.#specs.filter((spec) => !spec.new && spec.bundled).map(entry)],
+    ].filter(([, entries]) => entries.length > 0);
+    // Filling a select that is open would close it.
+    if (this.#drawn !== (this.#drawn = JSON.stringify(groups))) {
+      fill(this.element, groups.map(([label, entries]) => el("optgroup", { label }, entries.map((each) => option(...each)))));
+    }
+    this.element.value = this.#chosen;
+  }
 }
 
 export function backendChooser(backends) {
   return el(
     "select",
+    { name: "backend" },
     Object.entries(backends).map(([label, names]) => el("optgroup", { label }, names.map((name) => option(name)))),
   );
 }
-
-export const drafts = {
-  get: (name) => sessionStorage.getItem(`qspec.1.draft.${name}`),
-  set: (name, text) => sessionStorage.setItem(`qspec.1.draft.${name}`, text),
-  drop: (name) => sessionStorage.removeItem(`qspec.1.draft.${name}`),
-};

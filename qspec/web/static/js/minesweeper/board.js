@@ -35,10 +35,11 @@ export class Board {
     this.#links.setAttribute("viewBox", `0.5 0.5 ${cols} ${rows}`);
     this.#links.ariaHidden = true;
     const grid = el(".cells", { role: "grid", "aria-label": "Board" }, this.#cells.map((row) => el("div", { role: "row" }, row)));
-    this.element = el(
-      ".scroller.board-frame",
-      el(".board", { "--rows": rows, "--cols": cols }, ruler("across", cols), ruler("down", rows), grid, this.#links),
-    );
+    const board = el(".board", ruler("across", cols), ruler("down", rows), grid, this.#links);
+    const frame = el(".scroller.board-frame", { "--rows": rows, "--cols": cols }, board);
+    const sign = el("p.notice.scroll-sign", { hidden: true }, `← Scroll sideways for all ${cols} columns →`);
+    new ResizeObserver(() => (sign.hidden = board.offsetWidth <= frame.offsetWidth + 1)).observe(frame);
+    this.element = el(".board-area", sign, frame);
   }
 
   /** `before` is the position that the last move changed; `exposure` the states to lay open. */

@@ -2,16 +2,10 @@ import { button, el } from "../dom.js";
 import { plural } from "../format.js";
 
 /** The banner of a finished game. `onMoment` hears whether to show the opening board. */
-export function ending({ status, goal, gates_played, recent }, { onMoment, onDownload, onAgain, onNext }) {
-  const moment = (label, isOpening) => {
-    const checked = isOpening === (status === "won"); // a loser first wants to see the mine
-    if (checked) onMoment(isOpening);
-    return el("label", el("input", { type: "radio", name: "moment", checked, onchange: () => onMoment(isOpening) }), label);
-  };
-  const [tone, title, reason] =
-    status === "won"
-      ? ["pass", "You won", goal === "clear" ? `Every cell is safe, after ${plural(gates_played, "gate")}.` : "Every safe cell is revealed."]
-      : ["fail", "You lost", `Measuring ${recent.at(-1).cells[0].join(",")} found a mine.`];
+export function ending(position, { onMoment, onDownload, onAgain, onNext }) {
+  const moment = (label, isOpening) =>
+    el("label", el("input", { type: "radio", name: "moment", checked: !isOpening, onchange: () => onMoment(isOpening) }), label);
+  const [tone, title, reason] = outcome(position);
   return el(
     `.ending.${tone}`,
     { tabindex: -1, role: "group", "aria-label": `${title}. ${reason}` },
@@ -25,4 +19,10 @@ export function ending({ status, goal, gates_played, recent }, { onMoment, onDow
       button("", "Download as a case", onDownload),
     ),
   );
+}
+
+function outcome({ status, stuck, goal, gates_played, recent }) {
+  if (stuck) return ["fail", "Out of gates", "The budget is spent, and no undoing or measuring can win from here."];
+  if (status === "lost") return ["fail", "You lost", `Measuring ${recent.at(-1).cells[0].join(",")} found a mine.`];
+  return ["pass", "You won", goal === "clear" ? `Every cell is safe, after ${plural(gates_played, "gate")}.` : "Every safe cell is revealed."];
 }

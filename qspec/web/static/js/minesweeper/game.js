@@ -1,13 +1,15 @@
-import { get, post, Refusal } from "../api.js";
-import { button, download, el, fill, prose } from "../dom.js";
+import { get, NoAnswer, post, Refusal } from "../api.js";
+import { button, download, el, fill, notice, prose } from "../dom.js";
 import { capitalised } from "../format.js";
+import { isBundled } from "../specs.js";
+import { stored } from "../storage.js";
 import { Board } from "./board.js";
 import { ending } from "./ending.js";
 import { gauges } from "./gauges.js";
-import { helpDialog } from "./help.js";
+import { showHelp } from "./help.js";
 import { keyed, Palette, pressByKey } from "./palette.js";
 import { latestGame, startGame, startNextLevel, wins } from "./progress.js";
-import { effect, GOALS, kets, spell, TOOLS } from "./words.js";
+import { collapsed, effect, GOALS, kets, spell, symbols, TOOLS } from "./words.js";
 
 const UNDO = { action: "undo", cells: [] };
 
@@ -17,6 +19,7 @@ export async function gameView(key, signal) {
   const isCustom = Object.keys(level.params).length > 0;
   const game = new Game(path, { ...level, isCustom }, position, help);
   addEventListener("keydown", (event) => game.onKey(event), { signal });
+  document.addEventListener("visibilitychange", () => game.refresh(), { signal });
   latestGame.set(key);
   return game.element;
 }
@@ -45,23 +48,25 @@ class Game {
       onChoose: (cell) => this.#choose(cell),
       onPin: (cell) => this.#play({ action: "pin", cells: [cell] }),
     });
-    this.#palette = new Palette(position.gates, help, () => this.#hold(null));
-    const dialog = helpDialog(help);
+    const tool = stored(sessionStorage, `tool.${path}`);
+    this.#palette = new Palette(position.gates, help, tool.get(position.recent.findLast(({ undone }) => !undone)?.action), (name) => {
+      tool.set(name);
+      this.#hold(null);
+    });
     const hint = keyed("", "Hint", "i", () => this.#hint());
     this.#undo.hidden = position.gates.length === 0;
     this.#controls = el(
       ".controls",
       this.#palette.element,
-      el(".actions", this.#undo, hint, keyed("", "Help", "?", () => dialog.showModal())),
+      el(".actions", this.#undo, hint, keyed("", "Help", "?", () => showHelp(position, help))),
       position.goal === "sandbox" && this.#sandboxActions(),
       this.#palette.help,
     );
     this.element = el(
       ".game",
-      heading(level, position, () => this.#start(level.name, level.params)),
+      heading(level, position, () => this.#restart()),
       el("section.card.table", { "aria-label": "Position" }, this.#gauges, this.#board.element, this.#message),
       el("section.card.side", { "aria-label": "Moves" }, this.#controls, this.#log),
-      dialog,
     );
     this.#hold(null);
     this.#accept(position);
@@ -71,6 +76,16 @@ class Game {
     if (event.key === "Escape") this.#hold(null);
     else if (event.key.startsWith("Arrow") && event.target.matches("body, main, .controls button")) this.#board.focus();
     else pressByKey(this.element, event);
+  }
+
+  /** Catches up with moves that were made in another tab, or whose replies were lost. */
+  refresh() {
+    this.#inTurn(() => this.#catchUp());
+  }
+
+  async #catchUp() {
+    const { position } = await get(this.#path);
+    if (position.turns !== this.#position.turns) this.#accept(position);
   }
 
   #sandboxActions() {
@@ -84,7 +99,7 @@ class Game {
 
   #choose(cell) {
     const { name: action, cells } = this.#palette.chosen;
-    if (this.#position.status !== "playing") return;
+    if (isOver(this.#position)) return;
     if (cells === 1) this.#play({ action, cells: [cell] });
     else if (!this.#firstCell) this.#hold(cell);
     else if (`${cell}` === `${this.#firstCell}`) this.#hold(null);
@@ -93,7 +108,7 @@ class Game {
 
   /** Keeps the first cell of a two-cell gate, or lets go of it, and says what to choose next. */
   #hold(cell) {
-    if (this.#position && this.#position.status !== "playing") return;
+    if (this.#position && isOver(this.#position)) return;
     const { name, cells } = this.#palette.chosen;
     const [first, second] = name === "swap" ? ["one cell", "the other"] : ["the control", "the target"];
     const wanted = cells === 1 ? "a cell" : cell ? second : first;
@@ -106,9 +121,17 @@ class Game {
     this.#firstCell = null;
     this.#board.mark("aria-selected", []);
     this.#inTurn(async () => {
-      const position = await post(`${this.#path}/moves`, { move: spell(move) });
+      if (isOver(this.#position)) return;
+      const request = { move: spell(move), after: this.#position.turns };
+      const position = await post(`${this.#path}/moves`, request).catch(async (error) => {
+        await this.#catchUp();
+        const wasPlayed = error instanceof NoAnswer && this.#position.turns > request.after;
+        if (!wasPlayed) throw error;
+      });
+      if (!position) return;
       const turn = position.recent.at(-1);
-      this.#say("", el("code", spell(turn)), " ", effect(turn));
+      const partners = collapsed(this.#position, position).map(({ cell, state }) => `; ${cell} collapsed to ${kets(state)}`);
+      this.#say("", el("code", symbols(spell(turn))), " ", el("span", effect(turn), partners));
       this.#accept(position);
       this.element.querySelector(".ending")?.focus();
     });
@@ -122,16 +145,24 @@ class Game {
         this.#play(move);
       };
       this.#board.mark("data-hinted", move?.cells ?? []);
-      this.#say(".hint", el("span", kets(reason)), move && keyed("", `Play ${spell(move)}`, "a", follow));
+      this.#say(".hint", el("span", symbols(kets(reason))), move && keyed("", `Play ${symbols(spell(move))}`, "a", follow));
     });
   }
 
   #download() {
-    this.#inTurn(async () => download("played.yaml", (await get(`${this.#path}/case`)).text));
+    const { name, edited } = this.#level;
+    const advice = edited
+      ? "Paste the text of `played.yaml` into your edited level, and run its new case."
+      : `${isBundled(name) ? "Run" : "Put the file in the served folder, and run"} \`qspec test played.yaml\` to replay these moves as a circuit.`;
+    this.#inTurn(async () => {
+      download("played.yaml", (await get(`${this.#path}/case`)).text);
+      this.#say("", el("span", prose(advice)));
+    });
   }
 
-  #start(name, params) {
-    this.#inTurn(() => startGame(name, params));
+  #restart() {
+    const { name, params, edited } = this.#level;
+    this.#inTurn(() => (edited || !this.#level.isCustom ? startGame(name, params) : startGame(name, params, {})));
   }
 
   /** Requests go one at a time, so quick clicks are played in order. */
@@ -151,25 +182,29 @@ class Game {
     this.#undo.ariaDisabled = !position.can_undo;
     this.#board.mark("data-hinted", []);
     this.#board.mark("data-latest", position.recent.at(-1)?.cells ?? []);
-    fill(this.#log, position.recent.toReversed().map((turn) => el("li", el("code", spell(turn)), el("span", effect(turn)))));
-    if (position.status === "playing") this.#show(position, this.#before);
-    else this.#finish();
+    fill(this.#log, position.recent.toReversed().map((turn) => el("li", el("code", symbols(spell(turn))), el("span", effect(turn)))));
+    if (isOver(position)) this.#finish();
+    else this.#show(position, this.#before);
   }
 
   #finish() {
-    const { name, params, isCustom } = this.#level;
+    const { name, isCustom } = this.#level;
     const isWon = this.#position.status === "won";
-    if (isWon && !isCustom) wins.add(name);
+    if (isWon && !isCustom) wins.add(this.#position.identity);
     this.#showsStates = true;
-    this.#say(".aside", "A ket is a cell's own state. Cells with the same letter are entangled.");
-    const onMoment = (isOpening) =>
-      isOpening ? this.#show(this.#position.opening, null) : this.#show(this.#position, this.#before);
+    const onMoment = (isOpening) => {
+      const caption = el("b", `The board at the ${isOpening ? "start" : "end"}.`);
+      this.#say(".aside", el("span", caption, " A ket is a cell's own state. Cells with the same letter are entangled."));
+      if (isOpening) this.#show(this.#position.opening, null);
+      else this.#show(this.#position, this.#before);
+    };
+    onMoment(false);
     fill(
       this.#controls,
       ending(this.#position, {
         onMoment,
         onDownload: () => this.#download(),
-        onAgain: () => this.#start(name, params),
+        onAgain: () => this.#restart(),
         onNext: isWon && !isCustom && (() => this.#inTurn(() => startNextLevel(name))),
       }),
     );
@@ -177,9 +212,16 @@ class Game {
 
   #show(position, before) {
     this.#mostEntangled = Math.max(this.#mostEntangled, position.entangled_cells);
-    this.#board.show(position, before, this.#showsStates ? position.exposed : null);
+    const exposure = this.#showsStates ? position.exposed : null;
+    // A partner that collapses to |0⟩ is flooded at once, and would show only its clue.
+    const cells = exposure && [...exposure.cells, ...collapsed(before, position)];
+    this.#board.show(position, before, exposure && { ...exposure, cells });
     fill(this.#gauges, gauges(position, before, this.#mostEntangled));
   }
+}
+
+function isOver({ status, stuck }) {
+  return status !== "playing" || stuck;
 }
 
 function heading({ title, description, isCustom, edited }, { goal }, onRestart) {
@@ -189,7 +231,7 @@ function heading({ title, description, isCustom, edited }, { goal }, onRestart) 
       "div",
       el("h1", isCustom ? "Custom game" : title, " ", el("span.goal", GOALS[goal])),
       !isCustom && description && el("p.lead", prose(kets(description))),
-      edited && el("p.notice", "With your edits from the workbench."),
+      edited && notice("With your edits from the workbench."),
     ),
     el(".actions", el("a.button", { href: "#/minesweeper" }, "All levels"), button("", "New game", onRestart)),
   );

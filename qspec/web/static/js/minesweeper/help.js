@@ -1,5 +1,12 @@
-import { button, el } from "../dom.js";
+import { showDialog } from "../dialogs.js";
+import { el } from "../dom.js";
 import { kets, TOOLS } from "./words.js";
+
+const OUTCOMES = {
+  clear: "You win when every cell is certainly safe, and lose if you measure a mine.",
+  identify: "You win when every safe cell is revealed, and lose if you measure a mine.",
+  sandbox: "Nothing wins or loses here. A mine that you measure is shown, and play goes on.",
+};
 
 /** What a move does: in words, and to each state. */
 export function helpFor({ name, summary, effects }) {
@@ -18,19 +25,22 @@ export function helpFor({ name, summary, effects }) {
   );
 }
 
-export function helpDialog(entries) {
-  const dialog = el(
-    "dialog",
-    { "aria-label": "How to play" },
-    el("header", el("h2", "How to play"), button("", "Close", () => dialog.close())),
+/** The rules of a level, and the moves that it allows. */
+export function showHelp({ goal, gates, budget }, entries) {
+  const hasPairs = gates.some((name) => entries[name].cells === 2);
+  showDialog("How to play", [
     el(
       "p.lead",
-      "Choose a move, then a cell; for a two-cell gate, the control and then the target. ",
+      "A revealed cell shows a clue: its eight neighbours' chances of being a mine, added up. ",
       "|0⟩ is safe and |1⟩ is a mine. Any other cell, entangled or not, is a mine half of the time. ",
-      "Arrow keys move over the board, Enter chooses a cell, Escape lets go of one, and a right click pins. ",
-      "Undo takes back gates since the last measurement, but does not refund the budget.",
+      OUTCOMES[goal],
     ),
-    el(".all-help", Object.values(entries).map(helpFor)),
-  );
-  return dialog;
+    el(
+      "p.lead",
+      `Choose a move, then a cell${hasPairs ? "; for a two-cell gate, the control and then the target" : ""}. `,
+      "Arrow keys move over the board, Enter chooses a cell, and a right click pins. ",
+      gates.length > 0 && `Undo takes back gates since the last measurement${budget === null ? "" : ", but does not refund the budget"}.`,
+    ),
+    el(".all-help", ["m", "pin", ...gates].map((name) => helpFor(entries[name]))),
+  ]);
 }

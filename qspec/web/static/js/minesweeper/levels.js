@@ -1,17 +1,39 @@
 import { get } from "../api.js";
-import { button, el, prose } from "../dom.js";
+import { ask } from "../dialogs.js";
+import { button, el, fill, prose } from "../dom.js";
+import { onSpecsChanged } from "../folder.js";
 import { plural } from "../format.js";
-import { refused } from "../problems.js";
+import { linked, problemList, refused } from "../problems.js";
 import { catalogue } from "../specs.js";
 import { latestGame, shelves, startGame, wins } from "./progress.js";
 import { setupForm } from "./setup.js";
 import { GOALS, kets } from "./words.js";
 
-export async function levelsView() {
-  const [{ specs, board_limits }, unfinished] = await Promise.all([catalogue(), unfinishedGame()]);
-  const { own, course, levels } = shelves(specs);
-  const section = (title, note, content) => el("section", el("h2", title, " ", el("span.aside", note)), content);
-  const cards = (members) => el("ul.level-cards", members.map(card));
+export async function levelsView(signal) {
+  const [{ board_limits }, unfinished] = await Promise.all([catalogue(), unfinishedGame()]);
+  const listed = el(".shelves");
+  const forget = button("", "Clear progress", () =>
+    ask("Clear your progress?", el("p", "No level will show as won in this browser."), "Clear it", () => {
+      wins.clear();
+      return list();
+    }),
+  );
+
+  async function list() {
+    const { specs } = await catalogue();
+    const { own, course, levels } = shelves(specs);
+    const cards = (members) => el("ul.level-cards", members.map(card));
+    forget.hidden = !specs.some(({ identity }) => wins.has(identity));
+    fill(
+      listed,
+      own.length > 0 && section("Your levels", "From the served folder", cards(own)),
+      section("The course", "One idea at a time", cards(course)),
+      section("Levels", "Put it to use", cards(levels)),
+    );
+  }
+
+  onSpecsChanged(list, signal);
+  await list();
   return el(
     ".levels",
     el(
@@ -22,47 +44,52 @@ export async function levelsView() {
         el("p.lead", "Every cell is a qubit, and a mine is |1⟩. A clue is the expected number of mines around it. ",
           "Measure the cells that you trust, and use gates to probe and defuse the others."),
       ),
-      unfinished,
+      el(".actions", unfinished, forget),
     ),
-    section("The course", "One idea at a time", cards(course)),
-    section("Levels", "Put it to use", cards(levels)),
-    own.length > 0 && section("Your levels", "From the served folder", cards(own)),
+    listed,
     section("Advanced set-up", "Entanglement 0 lays plain mines, 1 superposes them, and more entangles groups of that size",
-      setupForm(board_limits, start)),
+      setupForm(board_limits, starting)),
   );
+}
+
+function section(title, note, content) {
+  return el("section", el("h2", title, " ", el("span.aside", note)), content);
 }
 
 async function unfinishedGame() {
   const key = latestGame.get();
-  const game = key && (await get(`games/${key}`).catch(latestGame.drop));
-  const isUnfinished = game?.position.status === "playing" && game.position.turns > 0;
+  const { position } = (key && (await get(`games/${key}`).catch(latestGame.drop))) ?? {};
+  const isUnfinished = position?.status === "playing" && !position.stuck && position.turns > 0;
   return isUnfinished && el("a.button.primary", { href: `#/minesweeper/${key}` }, "Continue your game");
 }
 
-function card({ name, label, title, description, board }) {
+function card({ name, label, title, description, board, identity, edited, errors }) {
+  if (!board) return el("li.card.broken", el("h3", title || label), problemList(errors, linked));
   const facts = [
     `${board.rows} × ${board.cols}`,
     plural(Number(board.mines), "mine cell"),
     board.goal,
     board.budget !== "none" && plural(Number(board.budget), "gate"),
+    edited && "edited",
   ];
-  const isWon = wins.has(name);
   return el(
     "li.card",
     el(".thumbnail", { "--rows": Math.min(board.rows, 12), "--cols": Math.min(board.cols, 12) }),
     el(
       "h3",
-      button(".link", title || label, ({ target }) => start(name, {}, target.closest("li"))),
-      isWon && el("span.verdict.pass", "won"),
+      button(".link", title || label, ({ target }) => starting(startGame(name), target.closest("li"), linked)),
+      wins.has(identity) && el("span.verdict.pass", "won"),
     ),
     el("p.blurb", description ? prose(kets(description)) : `${GOALS[board.goal]}.`),
     el("p.facts", facts.filter(Boolean).join(" · ")),
   );
 }
 
-async function start(name, params, place) {
-  place.querySelector("[role=alert]")?.remove();
+/** Shows, in `place`, that a game is being dealt or why it was not. */
+async function starting(game, place, where) {
   place.ariaBusy = true;
-  await startGame(name, params).catch((error) => place.append(refused(error)));
+  const refusal = await game.catch((error) => refused(error, where));
+  place.querySelector("[role=alert]")?.remove();
+  if (refusal) place.append(refusal);
   place.ariaBusy = false;
 }

@@ -12,7 +12,7 @@ export function keyed(description, label, key, onclick) {
 
 /** Presses the `keyed` button within `root` that a key stands for, whatever Caps Lock says. */
 export function pressByKey(root, event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || root.querySelector("dialog[open]")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open]")) return;
   const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
   const wanted = root.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!wanted) return;
@@ -26,19 +26,19 @@ export class Palette {
   #entries;
   help = el("div");
 
-  constructor(gates, entries, onChoice) {
+  constructor(gates, entries, first, onChoice) {
     this.#entries = entries;
     const tool = (name) =>
       keyed(".tool", TOOLS[name].symbol, TOOLS[name].key, () => {
         this.choose(name);
-        onChoice();
+        onChoice(name);
       });
     this.#buttons = new Map(["m", "pin", ...gates].map((name) => [name, tool(name)]));
     const row = (label, names) =>
       names.length > 0 && el(".tools", { role: "group", "aria-label": label }, names.map((name) => this.#buttons.get(name)));
     const taking = (cells) => gates.filter((name) => entries[name].cells === cells);
-    this.element = el(".palette", row("Basic moves", ["m", "pin"]), row("One-cell gates", taking(1)), row("Two-cell gates", taking(2)));
-    this.choose("m");
+    this.element = el(".palette", el("p.aside.prompt", "Choose a move first, then a cell."), row("Basic moves", ["m", "pin"]), row("One-cell gates", taking(1)), row("Two-cell gates", taking(2)));
+    this.choose(this.#buttons.has(first) ? first : "m");
   }
 
   choose(wanted) {

@@ -1,18 +1,24 @@
 // What this browser remembers between games.
 
 import { post } from "../api.js";
-import { catalogue, drafts } from "../specs.js";
+import { drafts } from "../drafts.js";
+import { once } from "../repeats.js";
+import { catalogue } from "../specs.js";
+import { storedUnder } from "../storage.js";
 
 const LATEST = "qspec.1.latest-game";
+const WON = "qspec.1.won.";
 
-export async function startGame(name, params = {}) {
-  const { key } = await post("games", { name, params, text: drafts.get(name) });
+/** `edits` are those to play with: by default, all that the workbench has. */
+export const startGame = once(async (name, params = {}, edits = { drafts: drafts.all() }) => {
+  const { key } = await post("games", { ...edits, name, params });
   location.hash = `#/minesweeper/${key}`;
-}
+});
 
 /** After the last level comes the list of them. */
 export async function startNextLevel(current) {
-  const names = Object.values(shelves((await catalogue()).specs)).flat().map(({ name }) => name);
+  const levels = Object.values(shelves((await catalogue()).specs)).flat();
+  const names = levels.filter(({ board }) => board).map(({ name }) => name);
   const next = names[names.indexOf(current) + 1];
   if (next) await startGame(next);
   else location.hash = "#/minesweeper";
@@ -24,16 +30,17 @@ export const latestGame = {
   drop: () => localStorage.removeItem(LATEST),
 };
 
+/** By a level's `identity`, which follows its text. */
 export const wins = {
-  has: (name) => localStorage.getItem(`qspec.1.won.${name}`) !== null,
-  add: (name) => localStorage.setItem(`qspec.1.won.${name}`, ""),
+  has: (identity) => localStorage.getItem(WON + identity) !== null,
+  add: (identity) => localStorage.setItem(WON + identity, ""),
+  clear: () => storedUnder(localStorage, "won.").forEach((identity) => localStorage.removeItem(WON + identity)),
 };
 
 /** The levels on offer, in the order in which they are best played. */
 export function shelves(specs) {
-  const levels = specs.filter(({ board }) => board);
   const [own, course, dealt, others] = [[], [], [], []];
-  for (const level of levels) {
+  for (const level of specs.filter(({ is_level }) => is_level)) {
     const shelf = !level.bundled ? own : level.name.includes("/course/") ? course : level.laid_by_hand ? others : dealt;
     shelf.push(level);
   }

@@ -1,23 +1,33 @@
 import { el, field, option } from "../dom.js";
 import { capitalised } from "../format.js";
+import { remembered } from "../storage.js";
+import { startGame } from "./progress.js";
 import { GOALS, MOVE_SETS } from "./words.js";
 
-// A custom game is this level with all of its params set.
+// A custom game is this level with all of its params set, and without any edits.
 const BASE_LEVEL = "bundled:minesweeper/level2.yaml";
 
-export function setupForm(limits, start) {
+export function setupForm(limits, starting) {
   const number = (name, attributes) => el("input", { type: "number", name, min: 0, required: true, ...attributes });
   const choice = (name, labels) => el("select", { name }, labels.map(([value, label]) => option(value, label)));
 
   function onsubmit(event) {
     event.preventDefault();
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value || "none"]);
-    start(BASE_LEVEL, Object.fromEntries(given), event.target);
+    starting(startGame(BASE_LEVEL, Object.fromEntries(given), {}), event.target);
   }
 
-  return el(
+  /** Without gates no mine can be cleared, only found. */
+  function suitGoal() {
+    const { goal, moves } = form.elements;
+    const clear = goal.querySelector("[value=clear]");
+    clear.disabled = moves.value === "classic";
+    if (clear.disabled && clear.selected) goal.value = "identify";
+  }
+
+  const form = el(
     "form.card.toolbar.setup",
-    { onsubmit },
+    { onsubmit, onchange: suitGoal },
     field("Rows", number("rows", { value: 8, min: 1, max: limits.side })),
     field("Columns", number("cols", { value: 8, min: 1, max: limits.side })),
     field("Mines", number("mines", { value: 8 })),
@@ -28,4 +38,7 @@ export function setupForm(limits, start) {
     field("Seed", number("seed", { required: false, placeholder: "random" })),
     el("button.primary", "Start"),
   );
+  remembered("set-up", form);
+  suitGoal();
+  return form;
 }

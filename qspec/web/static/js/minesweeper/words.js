@@ -46,6 +46,12 @@ export function kets(text) {
   return text.replace(/\|(-?i|[01+-]+)>/g, (_, label) => `|${label.replaceAll("-", "−")}⟩`);
 }
 
+/** Gates by the symbols on their buttons, where those are more than the name in capitals. */
+export function symbols(text) {
+  return text.replace(/\b(sdg|s[xy](dg)?)\b/g, (name) => TOOLS[name].symbol);
+}
+
+/** A move as the server takes it. */
 export function spell({ action, cells }) {
   return [action, ...cells.map((cell) => cell.join(","))].join(" ");
 }
@@ -54,10 +60,21 @@ function moved(change) {
   return `${change < 0 ? "fell" : "rose"} by ${halves(Math.abs(change))}`;
 }
 
+/** In the sandbox, the cells that a measurement freed from their group, each with its new state. */
+export function collapsed(before, position) {
+  if (position.goal !== "sandbox" || !before || position.recent.at(-1).action !== "m") return [];
+  const { cells } = position.recent.at(-1);
+  const states = new Map(position.exposed.cells.map(({ cell, state }) => [`${cell}`, state]));
+  return before.exposed.groups
+    .flat()
+    .map((cell) => ({ cell, state: states.get(`${cell}`) ?? "|0>" }))
+    .filter(({ cell, state }) => state !== "entangled" && `${cell}` !== `${cells[0]}`);
+}
+
 /** What a turn was seen to do. */
 export function effect({ outcome, change, meter_change, undone }) {
   return [
-    undone && `took back ${undone}`,
+    undone && `took back ${symbols(undone)}`,
     outcome !== null && (outcome ? "read 1: a mine" : "read 0: safe"),
     change !== null && (change ? `its chance of a mine ${moved(change)}` : "its chance did not move"),
     meter_change && `entangled cells ${moved(meter_change)}`,

@@ -1,19 +1,19 @@
 import { button, el, fill } from "../dom.js";
-import { percent, plural } from "../format.js";
+import { stored } from "../storage.js";
 import { answerSheet } from "./answers.js";
 import { questionGrid } from "./grid.js";
-import { outcome, score } from "./scoring.js";
+import { outcome, ratio, score } from "./scoring.js";
+import { termsOf } from "./terms.js";
 
-const MARKS = new Map([
-  [true, { tone: "pass", sign: "✓", word: "won" }],
-  [false, { tone: "fail", sign: "✕", word: "lost" }],
-  [null, { tone: "", sign: "?", word: "unanswered" }],
-]);
+const UNANSWERED = { tone: "", sign: "?", word: "unanswered" };
+const ROUNDING = 1e-9;
 
-/** The visitor's own strategy: its answers, the questions that it loses, and its score. */
+/** The visitor's own strategy: its answers, how it does on each pair of questions, and its score. */
 export function classicalPanel(rules) {
+  const terms = termsOf(rules);
   const blank = () => rules.players.map(({ questions }) => questions.map(() => null));
-  let strategy = blank();
+  const kept = stored(sessionStorage, `answers.${rules.version}`);
+  let strategy = kept.get(blank());
   const sheets = rules.players.map((player, seat) =>
     answerSheet(player, seat, (question, answer) => {
       strategy[seat][question] = answer;
@@ -29,23 +29,26 @@ export function classicalPanel(rules) {
   }
 
   function show() {
+    kept.set(strategy);
     sheets.forEach((sheet, seat) => sheet.show(strategy[seat]));
     for (const pair of rules.pairs) {
-      const { tone, sign, word } = MARKS.get(outcome(rules, strategy, pair));
-      fill(grid.cell(pair), el("span", { "aria-hidden": true }, sign), el("span.unseen", word)).className = tone;
+      const payoff = outcome(rules, strategy, pair);
+      const { tone, sign, word } = payoff === null ? UNANSWERED : terms.mark(ratio(payoff, BigInt(rules.denominator), 3));
+      fill(grid.cell(pair), sign ? [el("span", { "aria-hidden": true }, sign), el("span.unseen", word)] : word).className = tone;
     }
     const mine = score(rules, strategy);
-    const note = mine.isComplete ? percent(mine.share) : "so far";
+    const isPlain = rules.is_scored && !mine.text.includes("/");
+    const note = mine.isComplete ? !isPlain && terms.mean(mine.value) : "so far";
     fill(
       summary,
-      el("dl.figures", el(".classical", el("dt", "Your strategy wins"), el("dd", mine.fraction, " ", el("small", note)))),
-      el("p", remark(mine, rules.best)),
+      el("dl.figures", el(".classical", el("dt", terms.yours), el("dd", mine.text, note && [" ", el("small", note)]))),
+      el("p", remark(mine, rules)),
     );
   }
 
   show();
   return el(
-    "section.card.attempt",
+    rules.is_scored ? "section.card.attempt.scored" : "section.card.attempt",
     el(
       "header",
       el("h2", el("span.step.classical", "1"), "Agree on your answers"),
@@ -57,13 +60,13 @@ export function classicalPanel(rules) {
   );
 }
 
-function remark({ isComplete, lost, fraction }, best) {
+function remark({ isComplete, lost, value }, rules) {
   if (!isComplete) return "Choose an answer to every question. The players cannot talk once they are asked.";
-  if (!lost) return "It wins every pair of questions.";
-  const losses = `It loses ${plural(lost, "pair")} of questions.`;
-  if (!best) return losses;
-  if (fraction === best.bound) return `${losses} No classical strategy does better.`;
+  const { best } = rules;
+  const { losses, reaches } = termsOf(rules);
+  if (!best || (!lost && !rules.is_scored)) return losses(lost);
+  if (best.bound_share - value <= ROUNDING * Math.abs(value)) return `${losses(lost)} No classical strategy does better.`;
   return best.value === best.bound
-    ? `${losses} The best classical strategy wins ${best.value}.`
-    : `${losses} The best one found wins ${best.value}, and none can pass ${best.bound}.`;
+    ? `${losses(lost)} The best classical strategy ${reaches} ${best.value}.`
+    : `${losses(lost)} The best one found ${reaches} ${best.value}, and none can pass ${best.bound}.`;
 }

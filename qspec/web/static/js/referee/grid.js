@@ -7,17 +7,18 @@ export function questionGrid({ players, pairs }, label) {
   const [down, across] = players.map(({ questions }) => questions);
   const cells = new Map(pairs.map(({ asked }) => [`${asked}`, el("td")]));
   const unasked = () => el("td.unasked", el("span.unseen", "never asked"));
+  const isDense = Math.max(down.length, across.length) > MOST_ROOMY;
   const table = el(
-    Math.max(down.length, across.length) > MOST_ROOMY ? "table.pairs.dense" : "table.pairs",
+    isDense ? "table.pairs.dense" : "table.pairs",
     { "aria-label": label },
     el("tr", el("th"), across.map((question) => el("th", { scope: "col" }, el("span", question.label)))),
     down.map((question, row) =>
       el(
         "tr",
-        el("th", { scope: "row" }, question.label),
+        el("th", { scope: "row" }, el("span", question.label)),
         across.map((_, column) => cells.get(`${[row, column]}`) ?? unasked()),
       ),
     ),
   );
-  return { element: el(".scroller", table), cell: ({ asked }) => cells.get(`${asked}`) };
+  return { element: el(".scroller", table), isDense, cell: ({ asked }) => cells.get(`${asked}`) };
 }

@@ -1,16 +1,17 @@
 import { perform } from "../api.js";
-import { el, field, fill, offer, option, waiting } from "../dom.js";
+import { showDialog } from "../dialogs.js";
+import { button, el, field, fill, offer, option, waiting } from "../dom.js";
 import { latest } from "../latest.js";
 import { refused } from "../problems.js";
 
 /** Draws the spec that `subject()` gives, but only while it is `visible`: drawing is slow. */
-export function circuitPanel(subject) {
+export function circuitPanel(subject, where) {
   const chooser = el("select", { onchange: refresh });
   const chooserField = field("Circuit", chooser);
   const optimized = el("input", { type: "checkbox", onchange: refresh });
-  const picture = el(".drawing");
-  const enlarged = el("input", { type: "checkbox", onchange: () => picture.classList.toggle("enlarged") });
-  const options = [el("label.check", optimized, "Optimised, as it runs"), el("label.check", enlarged, "Enlarged")];
+  const picture = el(".drawing", { tabindex: 0 });
+  const enlarge = () => showDialog("The circuit", el(".drawing", { tabindex: 0 }, picture.firstChild.cloneNode(true)), ".whole");
+  const options = [el("label.check", optimized, "Optimised, as it runs"), button("", "Enlarge", enlarge)];
   let isVisible = false;
   let isOutdated = false;
   let isCleared = false;
@@ -30,7 +31,7 @@ export function circuitPanel(subject) {
       const onload = ({ target }) => target.style.setProperty("--drawn-width", `${target.naturalWidth / 16}rem`);
       fill(picture, el("img", { src, alt: `Circuit ${label}: ${description}`, onload }));
     } catch (error) {
-      if (!isCleared) fill(picture, refused(error));
+      if (!isCleared) fill(picture, refused(error, where));
     }
     picture.ariaBusy = false;
   });
@@ -41,7 +42,7 @@ export function circuitPanel(subject) {
   }
 
   return {
-    element: el(".panel", el(".toolbar", chooserField, options), picture),
+    element: el(".panel.circuit", el(".toolbar", chooserField, options), picture),
     refresh,
     clear(reason) {
       isOutdated = false;

@@ -4,12 +4,26 @@ import { el, fill } from "../dom.js";
 import { highlight } from "./highlight.js";
 
 export class Editor {
-  #input;
+  #input = el("textarea");
   #copy = el(".copy", { "aria-hidden": true });
   #faults = [];
   #painted = new Map();
+  #onEdit;
 
   constructor(onEdit) {
+    this.#onEdit = onEdit;
+    this.element = el(".editor", el(".sheet", this.#copy, this.#input));
+    new ResizeObserver(() => this.#revealCaret()).observe(this.element);
+  }
+
+  get text() {
+    return this.#input.value;
+  }
+
+  /** A new text gets a new textarea, so that Ctrl+Z cannot reach into the last one. */
+  set text(text) {
+    const old = this.#input;
+    const hadFocus = old === document.activeElement;
     this.#input = el("textarea", {
       "aria-label": "Spec text",
       "aria-describedby": "spec-state",
@@ -17,22 +31,18 @@ export class Editor {
       autocapitalize: "off",
       autocomplete: "off",
       onkeydown: (event) => this.#keepIndent(event),
+      onkeyup: ({ key }) => /^(Arrow|Home|Page)/.test(key) && this.#revealCaret(),
       oninput: () => {
         this.mark([]);
-        onEdit();
+        this.#revealCaret();
+        this.#onEdit();
       },
     });
-    this.element = el(".editor", el(".sheet", this.#copy, this.#input));
-  }
-
-  get text() {
-    return this.#input.value;
-  }
-
-  set text(text) {
     this.#input.value = text;
+    this.#input.selectionStart = this.#input.selectionEnd = hadFocus ? old.selectionStart : 0;
+    old.replaceWith(this.#input);
     this.mark([]);
-    this.element.scrollTo(0, 0);
+    if (hadFocus) this.#input.focus({ preventScroll: true });
   }
 
   /** Replaces the text as typing would, so that Ctrl+Z brings it back. */
@@ -52,7 +62,38 @@ export class Editor {
     const [start, end] = this.#stretch(place);
     this.#input.focus({ preventScroll: true });
     this.#input.setSelectionRange(start, end);
-    this.#copy.children[this.text.slice(0, start).split("\n").length - 1].scrollIntoView({ block: "center" });
+    this.#rowAt(start).scrollIntoView({ block: "center" });
+  }
+
+  /** Where on the screen the caret is. */
+  get caretBox() {
+    const { selectionStart, selectionEnd, selectionDirection } = this.#input;
+    const caret = selectionDirection === "backward" ? selectionStart : selectionEnd;
+    const row = this.#rowAt(caret);
+    const { top, height, left } = row.getBoundingClientRect();
+    const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    let column = caret - this.text.slice(0, caret).lastIndexOf("\n") - 1;
+    while (texts.nextNode() && column > texts.currentNode.length) column -= texts.currentNode.length;
+    if (texts.currentNode === row) return new DOMRect(left, top, 0, height);
+    const range = new Range();
+    range.setStart(texts.currentNode, column);
+    return new DOMRect(range.getBoundingClientRect().left, top, 0, height);
+  }
+
+  #rowAt(offset) {
+    return this.#copy.children[this.text.slice(0, offset).split("\n").length - 1];
+  }
+
+  /** Keeps the caret in sight, and the starts of the lines too wherever both fit. */
+  #revealCaret() {
+    if (this.#input !== document.activeElement) return;
+    const { element, caretBox: caret } = this;
+    const frame = element.getBoundingClientRect();
+    const margin = caret.height;
+    const overhang = caret.left + margin - frame.left - element.clientWidth;
+    this.#input.scrollTo(0, 0);
+    element.scrollTop += Math.max(0, caret.bottom + margin / 2 - frame.top - element.clientHeight);
+    element.scrollLeft = element.scrollLeft + overhang <= 0 ? 0 : element.scrollLeft + Math.max(0, overhang);
   }
 
   /** The server counts code points, and a textarea UTF-16 units. */

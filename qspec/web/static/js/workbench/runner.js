@@ -1,18 +1,20 @@
 import { perform } from "../api.js";
 import { button, el, field, offer, option } from "../dom.js";
 import { backendChooser } from "../specs.js";
+import { remembered } from "../storage.js";
 
-/** The settings of a run, and its Run and Stop buttons. One run goes at a time. */
+/** The settings of a run, and its Run and Stop buttons. */
 export class Runner {
   #backend;
   #case = el("select");
-  #shots = el("input", { type: "number", min: 1, placeholder: "default" });
-  #seed = el("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, placeholder: "random" });
-  #noise = el("input", { type: "number", min: 0, max: 1, step: "any", placeholder: "none" });
+  #shots = el("input", { name: "shots", type: "number", min: 1, placeholder: "auto" });
+  #seed = el("input", { name: "seed", type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, placeholder: "any" });
+  // A number input would drop the comma of 0,01 and the sign of 1%, and leave 1.
+  #noise = el("input", { name: "noise", inputmode: "decimal", placeholder: "none", title: "Such as 0.01 or 1%" });
   #run = el("button.primary", { title: "Ctrl+Enter" }, "Run");
   #stop = button(".danger", "Stop", () => this.stop(), { hidden: true });
   #progress = el("progress", { "aria-label": "Progress of the run", hidden: true });
-  #current = null;
+  #underWay = new Set();
 
   constructor(backends, { onRun, onCase }) {
     this.#backend = backendChooser(backends);
@@ -33,6 +35,7 @@ export class Runner {
       this.#stop,
       this.#progress,
     );
+    remembered("runner", this.element);
     this.cases = [];
   }
 
@@ -47,18 +50,17 @@ export class Runner {
 
   /** The task's result under these settings, which is empty if it was stopped. */
   async perform(task, request) {
-    this.stop();
     const stopper = new AbortController();
     const { signal } = stopper;
-    this.#current = { task, stopper };
     const number = ({ value }) => (value ? Number(value) : null);
     const settings = {
       backend: this.#backend.value,
       shots: number(this.#shots),
       seed: number(this.#seed),
-      noise: number(this.#noise),
+      noise: this.#noise.value,
     };
-    this.#showRunning(true);
+    this.#underWay.add(stopper);
+    this.#showState();
     try {
       const onProgress = (done) => (this.#progress.value = done);
       return await perform(task, { ...settings, ...request }, { signal, onProgress });
@@ -66,22 +68,17 @@ export class Runner {
       if (!signal.aborted) throw error;
       return {};
     } finally {
-      if (this.#current?.stopper === stopper) {
-        this.#current = null;
-        this.#showRunning(false);
-      }
+      this.#underWay.delete(stopper);
+      this.#showState();
     }
   }
 
-  isOn(task) {
-    return this.#current?.task === task;
-  }
-
   stop() {
-    this.#current?.stopper.abort();
+    for (const stopper of this.#underWay) stopper.abort();
   }
 
-  #showRunning(isRunning) {
+  #showState() {
+    const isRunning = this.#underWay.size > 0;
     const hadFocus = [this.#run, this.#stop].includes(document.activeElement);
     this.#run.hidden = isRunning;
     this.#stop.hidden = this.#progress.hidden = !isRunning;

@@ -2,44 +2,58 @@ import { el, field, fill, prose } from "../dom.js";
 import { plural } from "../format.js";
 import { refused } from "../problems.js";
 
-const MOST_KEPT = 5;
+const MOST_KEPT = 50;
 
 /** A validator's input box, and its latest verdicts. `validate(input)` fetches one. */
 export function validatorBox(validate) {
   const input = el("input", { required: true, spellcheck: "false", autocomplete: "off" });
-  const trouble = el("div");
-  const verdicts = el("ul.verdicts", { "aria-live": "polite" });
+  const verdicts = el("ul.verdicts", { "aria-live": "polite", "aria-label": "Verdicts", tabindex: 0 });
+  let queue = Promise.resolve();
+  let param = null;
+  let lastSent = "";
 
-  async function onsubmit(event) {
+  /** A scanner sends codes faster than they are judged, so each waits its turn in a row of its own. */
+  function onsubmit(event) {
     event.preventDefault();
-    fill(trouble);
-    try {
-      const result = await validate(input.value);
-      if (result.verdict) fill(verdicts, row(result), [...verdicts.children].slice(0, MOST_KEPT - 1));
-    } catch (error) {
-      fill(trouble, refused(error));
-    }
+    const code = (input.placeholder = lastSent = input.value);
+    const pending = row({ input: code, label: "waiting" });
+    input.value = "";
+    fill(verdicts, pending, [...verdicts.children].slice(0, MOST_KEPT - 1));
+    queue = queue.then(async () => {
+      if (!pending.parentElement) return;
+      const judged = await validate(code).then(
+        (result) => row({ input: code, label: "stopped", ...result }),
+        (error) => el("li", el("code", code), refused(error)),
+      );
+      pending.replaceWith(judged);
+    });
   }
 
   const form = el("form.toolbar", { onsubmit }, field("Input to validate", input), el("button", "Validate"));
-  const element = el(".validator", { hidden: true }, form, trouble, verdicts);
+  const element = el(".validator", { hidden: true }, form, verdicts);
   return {
     element,
-    /** `example` is null for a spec that is no validator. */
-    show(example) {
-      element.hidden = example === null;
-      input.placeholder = example ?? "";
-      fill(trouble);
+    /** Takes the name of the spec's input param and its default, or nothing if it has none. */
+    show(name = null, example = "") {
+      param = name;
+      element.hidden = name === null;
+      input.placeholder = example;
+      lastSent = "";
       fill(verdicts);
+    },
+    /** The code in the box, as a param. The last one sent is still shown there, but a case outranks it. */
+    params(hasCase) {
+      const code = input.value || (hasCase ? "" : lastSent);
+      return param && code ? { [param]: code } : {};
     },
   };
 }
 
-function row({ input, verdict, accepted, shots, note, notes }) {
+function row({ input, verdict, label, accepted, shots, note, notes = [] }) {
   const tally = shots ? `accepted in ${accepted.toLocaleString("en")} of ${plural(shots, "shot")}` : "";
   return el(
-    `li.${verdict}`,
-    el("span.verdict", verdict),
+    `li.${verdict ?? "unchecked"}`,
+    el("span.verdict", verdict ?? label),
     el("code", input),
     el("span.aside", prose([tally, note].filter(Boolean).join("; "))),
     notes.map((text) => el("span.aside", prose(text))),

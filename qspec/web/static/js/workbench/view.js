@@ -1,146 +1,204 @@
-import { get, perform, Refusal } from "../api.js";
-import { button, download, el, field, fill, waiting } from "../dom.js";
+import { perform, Refusal } from "../api.js";
+import { button, el, field, fill, notice, waiting } from "../dom.js";
+import { lookAtFolder, onSpecsChanged } from "../folder.js";
 import { plural } from "../format.js";
 import { latest } from "../latest.js";
 import { startGame } from "../minesweeper/progress.js";
-import { problemList, refused, spelt } from "../problems.js";
-import { catalogue, drafts, lastChosen, specChooser } from "../specs.js";
+import { linked, problemList, refused } from "../problems.js";
+import { catalogue, labelOf, SpecChooser } from "../specs.js";
 import { tabs } from "../tabs.js";
 import { circuitPanel } from "./circuit.js";
 import { Editor } from "./editor.js";
+import { FileControls } from "./files.js";
+import { OpenSpec } from "./open-spec.js";
+import { paramControls } from "./params.js";
+import { Results } from "./results.js";
 import { Runner } from "./runner.js";
 import { validatorBox } from "./validator.js";
 
 const TYPING_PAUSE_MS = 250;
 
+let bench; // outlasts a visit to another view, with its run and its results
+
 export async function workbenchView(named, signal) {
-  const name = named || lastChosen("workbench");
-  const bench = new Workbench(await catalogue(), name, signal);
-  await bench.open(name);
+  const listing = await catalogue();
+  bench ??= new Workbench(listing.backends);
+  await bench.enter(named, listing.specs, signal);
   return bench.element;
 }
 
 class Workbench {
-  #name;
-  #saved;
+  #spec = null;
+  #opening;
+  #version; // of the spec with its parents, as last checked
   #pause;
+  #where = (place) =>
+    place.source === this.#spec?.name ? button(".link", `line ${place.line}`, () => this.#editor.goTo(place)) : linked(place);
+  #chooser = new SpecChooser("workbench", (name) => this.#open(name));
   #editor = new Editor(() => this.#onEdit());
+  #files = new FileControls({
+    open: (name) => void Promise.all([this.#open(name), this.#relist()]),
+    overwrite: (text) => this.#editor.overwrite(text),
+    onSaved: () => this.#showStanding(),
+  });
   #state = el(".spec-state", { id: "spec-state", "aria-live": "polite" });
-  #revert = button("", "Revert", () => this.#editor.overwrite(this.#saved));
-  #results = el(".panel");
-  #outdated = el("p.notice", "The spec has been edited since this run.");
-  #announcement = el("p.unseen", { role: "status" });
-  #circuit = circuitPanel(() => ({ ...this.#draft, case: this.#runner.case }));
-  #validator = validatorBox((input) => this.#runner.perform("validate", { ...this.#draft, input }));
+  #results = new Results(this.#where);
+  #circuit = circuitPanel(() => this.#variant, this.#where);
+  #params = paramControls(this.#circuit.refresh);
+  #validator = validatorBox((input) =>
+    this.#runner.perform("validate", { ...this.#spec?.request, params: this.#params.values, input }),
+  );
+  #tabs = tabs(
+    { Circuit: this.#circuit.element, Results: this.#results.element },
+    (label) => (this.#circuit.visible = label === "Circuit"),
+  );
   #runner;
-  #tabs;
 
-  constructor({ specs, backends }, name, signal) {
+  constructor(backends) {
     this.#runner = new Runner(backends, { onRun: () => this.#run(), onCase: this.#circuit.refresh });
-    this.#tabs = tabs(
-      { Circuit: this.#circuit.element, Results: this.#results },
-      (label) => (this.#circuit.visible = label === "Circuit"),
-    );
-    const chooser = specChooser("workbench", specs, name, (chosen) => this.open(chosen));
-    const save = () => download(this.#name.split(/[/:]/).pop(), this.#editor.text);
-    const onkeydown = ({ key, ctrlKey, metaKey }) => {
-      if (key === "Enter" && (ctrlKey || metaKey)) this.#runner.element.requestSubmit();
-    };
+    const output = [this.#runner, this.#params, this.#validator, this.#tabs, this.#circuit, this.#results];
     this.element = el(
       ".workbench",
-      { onkeydown },
       el("h1.unseen", "Workbench"),
       el(
         "section.card.source",
         { "aria-label": "Editor" },
-        el(".toolbar", field("Spec", chooser), this.#revert, button("", "Download", save)),
+        el(".toolbar", field("Spec", this.#chooser.element), this.#files.element),
+        this.#files.status,
         this.#editor.element,
         this.#state,
       ),
-      el(
-        "section.card.output",
-        { "aria-label": "Output" },
-        [this.#runner, this.#validator, this.#tabs, this.#circuit].map(({ element }) => element),
-        this.#results,
-        this.#announcement,
-      ),
+      el("section.card.output", { "aria-label": "Output" }, output.map(({ element }) => element)),
     );
-    signal.addEventListener("abort", () => this.#runner.stop());
   }
 
-  async open(name) {
-    this.#name = name;
+  async enter(named, specs, signal) {
+    this.#chooser.specs = specs;
+    const name = named || (this.#spec?.name ?? this.#chooser.usual);
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    onSpecsChanged(() => Promise.all([this.#reread(), this.#relist()]), signal);
+    if (name !== this.#spec?.name) return this.#open(name);
+    this.#chooser.chosen = name;
+    await this.#reread();
+  }
+
+  #onKey(event) {
+    const act = { Enter: () => this.#runner.element.requestSubmit(), s: this.#files.save }[event.key];
+    if (!act || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+    event.preventDefault();
+    if (!event.repeat && !document.querySelector("dialog[open]")) act();
+  }
+
+  async #open(name) {
+    const spec = (this.#opening = new OpenSpec(name));
+    this.#spec = this.#version = null;
+    this.#chooser.chosen = name;
+    this.#editor.element.inert = true;
+    this.#files.show(null);
     this.#runner.stop();
-    const { text, error } = await get(`source?${new URLSearchParams({ name })}`).catch((error) => ({ error }));
-    if (name !== this.#name) return;
-    this.#editor.text = text ?? "";
-    this.#saved = this.#editor.text; // with the textarea's line breaks
-    this.#editor.text = drafts.get(name) ?? this.#saved;
-    this.#revert.disabled = this.#editor.text === this.#saved;
     this.#runner.cases = [];
-    this.#validator.show(null);
+    this.#params.show(name, []);
+    this.#validator.show();
     this.#circuit.clear();
-    fill(this.#results, el("p.empty", "Run the spec to see its results."));
-    fill(this.#state, error ? refused(error) : waiting("Checking"));
-    if (!error) this.#check();
+    this.#results.clear();
+    fill(this.#state, waiting("Checking"));
+    await spec.readFile();
+    if (spec !== this.#opening) return;
+    this.#spec = spec;
+    this.#editor.text = spec.text ?? "";
+    this.#editor.element.scrollTo(0, 0);
+    this.#follow();
   }
 
-  get #draft() {
-    return { name: this.#name, text: this.#editor.text };
+  async #reread() {
+    await this.#spec?.readFile();
+    if (this.#spec) this.#follow();
+  }
+
+  async #relist() {
+    await lookAtFolder();
+    this.#chooser.specs = (await catalogue()).specs;
+  }
+
+  /** Brings the view in line with the open spec's file and draft. */
+  #follow() {
+    const { text } = this.#spec;
+    if (this.#editor.text !== (text ?? "")) this.#editor.text = text ?? "";
+    this.#editor.element.inert = text === null;
+    this.#showStanding();
+    this.#check();
+  }
+
+  #showStanding() {
+    this.#files.show(this.#spec);
+    this.#chooser.redraw();
   }
 
   #onEdit() {
-    this.#revert.disabled = this.#editor.text === this.#saved;
-    this.#results.querySelector(".report")?.before(this.#outdated);
+    this.#spec.text = this.#editor.text;
+    this.#showStanding();
+    this.#results.dropErrors();
     clearTimeout(this.#pause);
     this.#pause = setTimeout(this.#check, TYPING_PAUSE_MS);
-    if (this.#revert.disabled) drafts.drop(this.#name);
-    else drafts.set(this.#name, this.#editor.text);
   }
 
-  #check = latest(async (_, signal) => {
-    const draft = this.#draft;
-    const outline = await perform("check", draft, { signal }).catch((error) => {
+  /** The spec, with the case and the params that are chosen. */
+  get #variant() {
+    const params = { ...this.#params.values, ...this.#validator.params(this.#runner.case !== null) };
+    return { ...this.#spec?.request, case: this.#runner.case, params };
+  }
+
+  #check = latest(async (isStale, signal) => {
+    const spec = this.#spec;
+    if (!spec) return;
+    const { request } = spec;
+    const outline = await perform("check", request, { signal }).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       return { problems: error.problems };
     });
-    if (draft.name !== this.#name || draft.text !== this.#editor.text) return;
+    if (isStale() || spec !== this.#spec || request.text !== spec.request.text) return;
+    const [before, now] = [this.#version, (this.#version = outline.version)];
+    this.#results.compareWith(now);
     if (outline.problems) return this.#showProblems(outline.problems);
-    const cases = outline.cases.length ? ` with ${plural(outline.cases.length, "case")}` : "";
-    fill(this.#state, el("p.sound", `No errors in this ${outline.kind} spec${cases}. `, this.#invitation(outline.kind)));
-    this.#runner.cases = outline.cases;
-    this.#validator.show(outline.example);
-    this.#circuit.refresh();
+    this.#showSoundness(outline);
+    if (now !== before) this.#showControls(outline);
   });
 
-  #invitation(kind) {
-    const play = () => startGame(this.#name).catch((error) => fill(this.#state, refused(error)));
-    return kind === "minesweeper" && button(".link", "Play it", play);
-  }
-
   #showProblems(problems) {
-    const isHere = (place) => place?.source === this.#name;
-    const where = (place) =>
-      isHere(place) ? button(".link", `line ${place.line}`, () => this.#editor.goTo(place)) : spelt(place);
-    this.#editor.mark(problems.map(({ place }) => place).filter(isHere));
-    fill(this.#state, problemList(problems, where));
+    this.#editor.mark(problems.map(({ place }) => place).filter((place) => place?.source === this.#spec.name));
+    fill(this.#state, problemList(problems, this.#where));
     this.#circuit.clear("Mend the spec to see its circuit.");
   }
 
+  #showSoundness({ kind, cases, drafted }) {
+    const { name } = this.#spec;
+    const parents = drafted.filter((each) => each !== name).map(labelOf);
+    const play = () => startGame(name, this.#params.values).catch((error) => fill(this.#state, refused(error, this.#where)));
+    this.#editor.mark([]);
+    fill(
+      this.#state,
+      el(
+        "p.sound",
+        `No errors in this ${kind} spec${cases.length ? ` with ${plural(cases.length, "case")}` : ""}. `,
+        kind === "minesweeper" && button(".link", "Play it", play),
+      ),
+      parents.length > 0 && notice(`It extends your unsaved edits to ${parents.join(" and ")}.`),
+    );
+  }
+
+  #showControls({ cases, params, input, example }) {
+    this.#runner.cases = cases;
+    this.#params.show(this.#spec.name, params.filter(({ name }) => name !== input));
+    this.#validator.show(input, example ?? "");
+    this.#circuit.refresh();
+  }
+
   async #run() {
-    const draft = this.#draft;
+    if (!this.#spec) return;
+    const variant = this.#variant;
+    this.#runner.stop();
     this.#tabs.show("Results");
-    fill(this.#results, waiting("Running"));
-    fill(this.#announcement);
-    try {
-      const { html, verdict } = await this.#runner.perform("run", { ...draft, case: this.#runner.case });
-      if (draft.name !== this.#name || this.#runner.isOn("run")) return;
-      if (!html) return fill(this.#results, el("p.empty", { role: "status" }, "The run was stopped."));
-      this.#results.innerHTML = html; // the server's own templates, which escape the spec's text
-      if (draft.text !== this.#editor.text) this.#results.prepend(this.#outdated);
-      fill(this.#announcement, `The verdict is ${verdict}.`);
-    } catch (error) {
-      fill(this.#results, refused(error));
-    }
+    await this.#results.show(this.#runner.perform("run", variant));
+    if (variant.text !== this.#spec?.text) this.#check();
   }
 }

@@ -1,0 +1,31 @@
+// What the browser keeps: in `localStorage` for good, and in `sessionStorage` as long as the tab.
+
+const PREFIX = "qspec.1.";
+
+/** One value, as JSON. */
+export function stored(storage, name) {
+  return {
+    get: (otherwise = null) => JSON.parse(storage.getItem(PREFIX + name)) ?? otherwise,
+    set: (value) => storage.setItem(PREFIX + name, JSON.stringify(value)),
+    drop: () => storage.removeItem(PREFIX + name),
+  };
+}
+
+/** The rest of each stored name that starts in this way. */
+export function storedUnder(storage, start) {
+  const prefix = PREFIX + start;
+  return Object.keys(storage).flatMap((key) => (key.startsWith(prefix) ? [key.slice(prefix.length)] : []));
+}
+
+/** Gives the named controls within `root` the values that they last had in this tab. */
+export function remembered(name, root) {
+  const values = stored(sessionStorage, `controls.${name}`);
+  const known = new Map(values.get([]));
+  const controls = [...root.querySelectorAll("[name]")];
+  for (const control of controls) {
+    if (known.has(control.name)) control.value = known.get(control.name);
+    if (control.selectedIndex < 0) control.selectedIndex = 0;
+    control.addEventListener("input", () => values.set(controls.map(({ name, value }) => [name, value])));
+  }
+  return root;
+}
