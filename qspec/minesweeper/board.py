@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from qspec.diagnostics import plural
 from qspec.minesweeper.grid import Grid, Places
-from qspec.minesweeper.groups import CERTAIN, Group, halves, must_hold_mine
+from qspec.minesweeper.groups import CERTAIN, halves, must_hold_mine
 from qspec.minesweeper.level import Level
 from qspec.minesweeper.moves import MEASURE, PIN, Cell, IllegalMove, Move, spell
 from qspec.minesweeper.qubits import Engine, Qubits, StimTableau
@@ -28,6 +28,7 @@ class Board:
         self.grid = Grid(level.rows, level.cols, level.groups)
         self.gates_played = 0
         self._is_lost = False
+        self._is_stuck: bool | None = None  # not worked out since the state last changed
         self._undoable: list[_PlayedGate] = []
         opened = self.grid.places(level.opened)
         self.grid.show(opened, revealed=True)
@@ -59,7 +60,9 @@ class Board:
         if self.gates_left != 0 or self.status != "playing" or level.goal == "sandbox":
             return False
         most_mines = level.mine_cells if level.goal == "identify" else 0
-        return all(sum(map(must_hold_mine, groups)) > most_mines for groups in self._by_undoing())
+        if self._is_stuck is None:
+            self._is_stuck = all(mines > most_mines for mines in self._unavoidable_mines())
+        return self._is_stuck
 
     def check(self, move: Move) -> None:
         """Raise the reason that a move cannot be made now, if there is one."""
@@ -134,15 +137,23 @@ class Board:
             self._flood(places)
         return move
 
-    def _by_undoing(self) -> Iterator[list[Group]]:
-        """The state as it is, and then as each further undo would leave it."""
-        yield (groups := self.qubits.groups())
-        copy = Qubits(groups)
+    def _unavoidable_mines(self) -> Iterator[int]:
+        """How many groups hold a mine however they are measured: now, and after each undo."""
+        groups = self.qubits.groups()
+        copy, mined = Qubits(groups), [set(g.cells) for g in groups if must_hold_mine(g)]
+        yield len(mined)
         for played in reversed(self._undoable):
+            touched = set(copy.group(*played.move.cells).cells)
             copy.apply(played.move.inverse())
-            yield copy.groups()
+            mined = [cells for cells in mined if cells.isdisjoint(touched)]
+            while touched:
+                group = copy.group(min(touched))
+                touched -= set(group.cells)
+                mined += [set(group.cells)] * must_hold_mine(group)
+            yield len(mined)
 
     def _update_clues(self, cells: tuple[Cell, ...]) -> None:
+        self._is_stuck = None
         for cell in cells:
             self.grid.set_halves(cell, halves(self.qubits.state(cell)))
 

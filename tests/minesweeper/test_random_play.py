@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -165,6 +166,24 @@ def test_a_game_survives_saving_and_holds_as_a_case(goal, seed):
     text = level_text({"count": 4, "entanglement": 2}, rows=3, cols=4)
     spec = qspec.loads(text + case_text(level, game.standing_moves(), "mine"))
     assert qspec.run(spec, case="mine", backend="exact").verdict == "pass"
+
+
+def test_a_game_is_stuck_just_when_no_state_within_undoing_can_read_all_zeros():
+    verdicts = Counter()
+    for seed in range(60):
+        game = Game(level := replace(small_level(seed), budget=4))
+        truth, random = StateVector(level), Random(seed)
+        for turn in random_turns([game], random, 12, measuring=0.05):
+            truth.follow(turn)
+        if (view := game.view()).status != "playing" or view.gates_left:
+            continue
+        chances = [abs(truth.state.flat[0])]
+        while game.view().can_undo:
+            truth.follow(game.undo())
+            chances.append(abs(truth.state.flat[0]))
+        assert view.is_stuck == (max(chances) < 1e-9), seed
+        verdicts[view.is_stuck] += 1
+    assert min(verdicts[True], verdicts[False]) >= 5
 
 
 def test_a_case_holds_however_pins_and_undoing_were_mixed():

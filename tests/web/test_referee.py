@@ -35,6 +35,32 @@ def test_rounds_are_scored_by_the_rules_at_the_quantum_rate(tmp_path):
     assert rate == pytest.approx(math.cos(math.pi / 8) ** 2, abs=0.05)
 
 
+def test_a_scored_game_is_tabulated_and_played_in_scores(tmp_path):
+    name = "bundled:chsh_inequality.yaml"
+    rules = perform(Tabulate(name=name), tmp_path)
+    agree, differ = ["4", "-4", "-4", "4"], ["-4", "4", "4", "-4"]
+    assert [pair["scores"] for pair in rules["pairs"]] == [agree, agree, agree, differ]
+    assert (rules["denominator"], rules["best"]["bound"]) == ("1", "2")
+    rounds = [r for seed in range(5) for r in perform(Rounds(name=name, seed=seed), tmp_path)]
+    for played in rounds:
+        (x, y), (a, b) = played["asked"], map(int, played["answers"])
+        assert played["score"]["value"] == 4 * (-1) ** (x * y) * a * b
+    mean = sum(played["score"]["value"] for played in rounds) / len(rounds)
+    assert mean == pytest.approx(2 * math.sqrt(2), abs=0.4)
+
+
+@pytest.mark.parametrize(
+    ("factor", "value"), [("1/3", 1 / 3), ("pi", math.pi), ("sqrt(2)", 2**0.5)]
+)
+def test_scores_need_not_be_whole(tmp_path, factor, value):
+    game = {"name": "game.yaml", "text": f"qspec: 1\nextends: chsh_inequality\nscore: {factor} * a"}
+    rules = perform(Tabulate(**game), tmp_path)
+    scores = [int(score) / int(rules["denominator"]) for score in rules["pairs"][0]["scores"]]
+    assert scores == pytest.approx([value, value, -value, -value])
+    for played in perform(Rounds(**game), tmp_path):
+        assert played["score"]["value"] == pytest.approx(value * int(played["answers"][0]))
+
+
 def test_a_family_of_two_with_weighted_questions(tmp_path):
     rules = perform(Tabulate(name="twins.yaml", text=TWINS), tmp_path)
     weights = {pair["asked"]: pair["weight"] for pair in rules["pairs"]}

@@ -69,6 +69,25 @@ def test_another_game_and_its_best_strategy(page):
     expect(page.locator(".attempt dd")).to_have_text("3/4 75%")
 
 
+def test_scored_games_speak_of_mean_scores(page):
+    page.goto("/#/referee")
+    page.get_by_label("Game", exact=True).select_option("bundled:i3322.yaml")
+    for question in range(3):
+        answer(page, "alice", f"x={question}", "0")
+        answer(page, "bob", f"y={question}", "1")
+    attempt = page.locator(".attempt")
+    expect(attempt.locator("dl")).to_have_text("Your mean score-3")  # the mean of -6, -3 and 0
+    expect(attempt).to_contain_text("The best classical strategy has a mean score of 0.")
+
+    page.get_by_label("Game", exact=True).select_option("bundled:chsh_inequality.yaml")
+    page.get_by_role("button", name="Show a best strategy").click()
+    expect(attempt.locator("dd")).to_have_text("2")
+    page.get_by_role("button", name="One round").click()
+    expect(page.locator(".match dd")).to_have_text(re.compile("^-?4 over 1 round$"))
+    expect(page.locator("main")).not_to_contain_text(re.compile(r"\b(wins?|won|lost)\b|%"))
+    assert_presentable(page)
+
+
 WORDY = """\
 qspec: 1
 kind: game

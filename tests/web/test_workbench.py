@@ -44,11 +44,13 @@ def test_a_flag_with_no_control_is_left_to_the_command_line():
 
 
 def test_every_default_can_be_typed_into_its_control(tmp_path):
-    text = "qspec: 1\nextends: chsh\nparams: {k: [1, [2, 3]], l: true, n: pi/4, o: 007}\n"
+    text = (
+        "qspec: 1\nextends: chsh\nparams: {k: {default: [1, [2, 3]]}, l: true, p: pi/4, o: 007}\n"
+    )
     controls = perform("check", tmp_path, name="new.yaml", text=text)["params"]
     typed = {control["name"]: control["default"] for control in controls}
     spec = qspec.loads(text)
-    assert list(typed) == ["k", "l", "n", "o"]
+    assert list(typed) == ["k", "l", "p", "o"]
     assert qspec.compile(spec, params=typed).params == qspec.compile(spec).params
 
 

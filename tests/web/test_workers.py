@@ -94,4 +94,4 @@ def test_a_fake_device_is_offered_and_runs(studio):
     assert "fake_manila" in offered["Fake devices"]
     assert not any(name.startswith("ibm") for names in offered.values() for name in names)
     ran = studio.task("run", name="coin.yaml", backend="fake_manila", shots=100, seed=1)
-    assert "On qubits" in ran["result"]["html"]
+    assert "on qubits" in ran["result"]["html"].lower()

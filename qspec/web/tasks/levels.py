@@ -41,7 +41,7 @@ class Deal(SpecTask):
         return {
             "game": saves.to_json(game),
             "origin": origin,
-            "identity": level_identity(edited, spec),
+            "identity": version_of_spec(spec) if self.text else level_identity(edited, spec),
         }
 
 

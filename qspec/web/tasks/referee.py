@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
@@ -15,11 +16,10 @@ from qspec.compiler.plan import Plan, Trial
 from qspec.compiler.rules import Rules, Seat
 from qspec.diagnostics import LimitError, SpecError
 from qspec.expr.columns import at
-from qspec.expr.evaluator import unpack
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.syntax import free_names
-from qspec.expr.values import Value, show
-from qspec.formatting import figures
+from qspec.expr.values import show
+from qspec.formatting import figure, figures
 from qspec.progress import Progress
 from qspec.seeds import or_fresh
 from qspec.values.classical import best_classical
@@ -32,32 +32,29 @@ _SECONDS_TO_SEARCH = 5
 
 
 class Tabulate(SpecTask):
-    """Weights are integers, as text, so that the page can add them exactly."""
+    """Weights and payoffs are integers, as text, so that the page can add them exactly."""
 
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
         plan = api.compile(self.load(served), params=self.params, optimize=False)
         rules = _playable_rules(plan)
-        denominator = math.lcm(*(weight.denominator for weight in rules.questions.values()))
+        game = rules.game
+        total = math.lcm(*(weight.denominator for weight in rules.questions.values()))
+        tables, denominator = _scores(rules) if game.is_scored else (_wins(rules), 1)
         return {
             "title": plan.spec.title,
             "description": plan.spec.description,
             "version": version_of_spec(plan.spec),
             "edited": bool(served.with_drafts(self.drafts).drafted(plan.spec)),
-            "is_scored": False,
-            "denominator": "1",
-            "win": rules.game.win.span.text,
-            "payoff": rules.game.win.span.text,
+            "is_scored": game.is_scored,
+            game.payoff_name: game.payoff.span.text,
+            "denominator": str(denominator),
             "definitions": _definitions(plan, rules),
-            "has_strategy": rules.game.has_strategy,
+            "has_strategy": game.has_strategy,
             "has_qubits": any(trial.circuit.qubit_count for trial in plan.trials),
             "players": list(map(_player, rules.seats)),
             "pairs": [
-                {
-                    "asked": asked,
-                    "weight": str(weight * denominator),
-                    "wins": "".join(np.where(rules.wins(asked).ravel(), "1", "0")),
-                }
-                for asked, weight in rules.questions.items()
+                {"asked": asked, "weight": str(weight * total), **table}
+                for (asked, weight), table in zip(rules.questions.items(), tables, strict=True)
             ],
             "best": _best(rules),
         }
@@ -109,29 +106,40 @@ def _playable_rules(plan: Plan) -> Rules:
             f"this game is too large to fill in: the limits are {limits.REFEREE_QUESTIONS} "
             f"questions a player, {limits.REFEREE_ANSWERS:,} answers a question and "
             f"{limits.REFEREE_TABLE:,} combinations",
-            help="lower the params that size it, in the workbench",
+            help="lower the defaults of the params that size it, in the workbench",
         )
     return rules
 
 
-def _player(seat: Seat) -> Json:
-    def label(question: Value) -> str:
-        named = unpack(seat.player.question.target, question)
-        return ", ".join(f"{name}={show(value)}" for name, value in named.items())
+def _wins(rules: Rules) -> list[Json]:
+    """For each pair of questions, a digit for each pair of answers."""
+    tables = (rules.payoffs(asked).ravel() for asked in rules.questions)
+    return [{"wins": "".join(np.where(table, "1", "0"))} for table in tables]
 
+
+def _scores(rules: Rules) -> tuple[list[Json], int]:
+    """For each pair of questions, a numerator for each pair of answers; and their denominator."""
+    tables = [rules.payoffs(asked).ravel().tolist() for asked in rules.questions]
+    exact = {score: Fraction(score) for score in set().union(*tables)}
+    denominator = math.lcm(*(score.denominator for score in exact.values()))
+    numerators = {score: str(value * denominator) for score, value in exact.items()}
+    return [{"scores": [numerators[score] for score in table]} for table in tables], denominator
+
+
+def _player(seat: Seat) -> Json:
     return {
         "name": seat.name,
         "answer": ", ".join(seat.player.answer.names),
         "questions": [
-            {"label": label(question), "answers": list(map(show, answers))}
-            for question, answers in zip(seat.questions, seat.answers, strict=True)
+            {"label": seat.spelt_question(place), "answers": list(map(show, answers))}
+            for place, answers in enumerate(seat.answers)
         ],
     }
 
 
 def _definitions(plan: Plan, rules: Rules) -> list[str]:
     """The params and `let` names that the rule reads, itself or through others."""
-    read = {found.name for found in free_names(rules.game.win)}
+    read = {found.name for found in free_names(rules.game.payoff)}
     lines = []
     for definition in reversed(plan.spec.definitions):
         if definition.name in read:
@@ -164,11 +172,11 @@ def _scored_shots(
     shots = [row for rows, tallies in counts.chunks() for row in np.repeat(rows, tallies, axis=0)]
     chance.shuffle(shots)
     evaluator = RowEvaluator(np.array(shots), trial.circuit.outcome_bits)
-    wins = evaluator.holds(rules.game.win, trial.scope)
+    results = evaluator.evaluate(rules.game.payoff, trial.scope)
     columns = [evaluator.resolve(answer) for answer in trial.answers]
-    for shot, won in enumerate(wins.tolist()):
-        yield {
-            "answers": [show(at(column, shot)) for column in columns],
-            "won": won,
-            "payoff": {"value": int(won)},
-        }
+    for shot, payoff in enumerate(rules.as_payoffs(results, len(shots)).tolist()):
+        played: Json = {"answers": [show(at(column, shot)) for column in columns]}
+        if rules.game.is_scored:
+            yield played | {"score": {"value": float(payoff), "text": figure(payoff, digits=3)}}
+        else:
+            yield played | {"won": payoff}

@@ -39,19 +39,20 @@ export class Match {
   /** Counts a round that is ready, and gives it with its `number` and its `mark`. */
   next() {
     const round = this.#supply.shift();
+    const payoff = round.score ?? { value: Number(round.won) };
     const pair = this.#byPair.get(`${round.asked}`) ?? { total: 0, played: 0 };
     this.#byPair.set(`${round.asked}`, pair);
     for (const count of [pair, this.#all]) {
       count.played += 1;
-      count.total += round.payoff.value;
+      count.total += payoff.value;
     }
     const { mark, tally, tone } = this.#terms;
     this.element.querySelector(".current")?.classList.remove("current");
     fill(this.#grid.cell(round), el("small", tally(pair))).className = `${tone(pair)} current`;
-    this.#dots.append(el(`i.${mark(round.payoff).tone}`));
+    this.#dots.append(el(`i.${mark(payoff).tone}`));
     if (this.#dots.childElementCount > MOST_DOTS) this.#dots.firstChild.remove();
     this.#showSummary();
-    return { ...round, number: this.#all.played, mark: mark(round.payoff) };
+    return { ...round, number: this.#all.played, mark: mark(payoff) };
   }
 
   #showSummary() {

@@ -5,11 +5,11 @@ import { termsOf } from "./terms.js";
 
 /** A game's title and its rule, with the names that the rule uses and how often each pair is asked. */
 export function statement(rules) {
-  const { title, description, payoff, definitions, pairs } = rules;
+  const { title, description, win, score, definitions, pairs } = rules;
   return [
     el("h1", title),
     description && el("p.lead", description),
-    el("p.rule", termsOf(rules).rule, el("code", payoff)),
+    el("p.rule", termsOf(rules).rule, el("code", score ?? win)),
     definitions.length > 0 && el("ul.definitions", { "aria-label": "Where" }, definitions.map((line) => el("li", el("code", line)))),
     pairs.some(({ weight }) => weight !== pairs[0].weight) && weights(rules),
   ];

@@ -5,10 +5,10 @@ import { decimal } from "../format.js";
 const LARGEST_DENOMINATOR = 10n ** 6n; // a larger one stands for an irrational number
 
 /** What a pair of questions pays, as a multiple of 1 / `rules.denominator`; null while an answer is missing. */
-export function outcome(rules, strategy, { asked, wins, payoffs = wins }) {
+export function outcome(rules, strategy, { asked, wins, scores }) {
   const [first, second] = asked.map((question, player) => strategy[player][question]);
   if (first === null || second === null) return null;
-  return BigInt(payoffs[first * rules.players[1].questions[asked[1]].answers.length + second]);
+  return BigInt((scores ?? wins)[first * rules.players[1].questions[asked[1]].answers.length + second]);
 }
 
 /** The mean payoff, in which a pair that lacks an answer pays nothing. */

@@ -173,7 +173,8 @@ class Workbench {
   #showSoundness({ kind, cases, drafted }) {
     const { name } = this.#spec;
     const parents = drafted.filter((each) => each !== name).map(labelOf);
-    const play = () => startGame(name, this.#params.values).catch((error) => fill(this.#state, refused(error, this.#where)));
+    const edits = this.#spec.isStale ? this.#spec.request : undefined; // elsewhere such a draft counts for nothing
+    const play = () => startGame(name, this.#params.values, edits).catch((error) => fill(this.#state, refused(error, this.#where)));
     this.#editor.mark([]);
     fill(
       this.#state,
