@@ -21,6 +21,7 @@ class RecordedBackend(Backend):
     def __init__(self, record: Record) -> None:
         super().__init__(record.device, RunOptions(shots=record.shots))
         self._record = record
+        self.warnings += record.warnings
 
     def run(self, order: Order) -> list[Execution]:
         """Only the names and widths of registers need agree with what this release compiles.

@@ -9,6 +9,7 @@ import numpy as np
 from ibm_quantum_schemas.common import CompressedTensorModel
 from ibm_quantum_schemas.executor.version_2_0 import ParamsModel, QuantumProgramResultModel
 from qiskit import QuantumCircuit
+from qiskit.circuit import Measure
 from qiskit_aer import AerSimulator
 from qiskit_ibm_runtime.quantum_program.converters.converters_2_0 import quantum_program_from_2_0
 
@@ -21,6 +22,10 @@ def fault_in(program, configuration, most_executions):
     executions = program.shots * sum(math.prod(item.shape) for item in program.items)
     if executions > most_executions:
         return f"{executions} executions are over the limit"
+    if executions * (configuration.get("default_rep_delay") or 0) / 1e6 > 3 * 3600:
+        return "the job would run for over three hours"
+    if sum(item.circuit.count_ops().get("if_else", 0) for item in program.items) > 2400:
+        return "the job has too many broadcasts"
     couplers = {gate["name"]: gate.get("coupling_map") for gate in configuration["gates"]}
     offered = {*configuration["basis_gates"], *configuration["supported_instructions"], "barrier"}
     offered -= {"for_loop", "while_loop", "switch_case"}
@@ -85,7 +90,7 @@ def _without_idle_qubits(circuit):
     busy = {qubit for step in steps for qubit in step.qubits}
     narrow = QuantumCircuit([qubit for qubit in circuit.qubits if qubit in busy], *circuit.cregs)
     for step in steps:
-        narrow.append(step)
+        narrow.append(step.replace(operation=Measure()) if step.name == "measure_2" else step)
     return narrow
 
 

@@ -17,11 +17,13 @@ from tests.hardware.execution import execute, fault_in, read_program
 KEY = "a-key-that-must-never-be-shown"
 API = "/experimental/api/v1"
 SNAPSHOTS = Path(qiskit_ibm_runtime.__file__).parent / "fake_provider" / "backends"
+REASONS = {"Failed": "the fridge warmed up", "Cancelled": "an administrator stopped it"}
 DROP = object()  # closes the connection with no reply
 
 
 def crn(name):
-    return f"crn:v1:bluemix:public:quantum-computing:us-east:a/0:{name}::"
+    region = "eu-de" if name.endswith("-eu") else "us-east"
+    return f"crn:v1:bluemix:public:quantum-computing:{region}:a/0:{name}::"
 
 
 @dataclass
@@ -46,6 +48,9 @@ class StandIn:
     queues: dict = field(default_factory=dict)  # jobs waiting, by device
     paused: set = field(default_factory=set)
     seconds_used: int = 0
+    usage: dict | None = None  # the whole reply about the quota, in place of that in seconds
+    refusals: dict = field(default_factory=dict)  # a status, by the end of a path
+    stalling: bool = False  # leaves questions about jobs unanswered
     most_executions: int = 10_000_000
     holding: bool = False  # keeps jobs in the queue
     fates: list = field(default_factory=list)  # of the next jobs: "Failed", "Cancelled" or "empty"
@@ -57,7 +62,7 @@ class StandIn:
     submissions: int = 0
 
     def __enter__(self):
-        self._lock = threading.Lock()
+        self._lock, self._closing = threading.Lock(), threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.stand_in = self
         self._crashes = []  # which the client would take for dropped connections
@@ -67,6 +72,7 @@ class StandIn:
         return self
 
     def __exit__(self, *_):
+        self._closing.set()
         self._server.shutdown()
         self._server.server_close()
         for crash in self._crashes:
@@ -84,6 +90,12 @@ class StandIn:
         }
 
     def answer(self, method, path, query, headers, body):
+        if self.stalling and method == "GET" and "/jobs" in path:
+            self._closing.wait(300)
+            return DROP
+        for ending, status in self.refusals.items():
+            if path.endswith(ending):
+                return _error(status, "not now")
         with self._lock:
             match method, path.removeprefix(API).strip("/").split("/"):
                 case "POST", ["identity", "token"]:
@@ -110,7 +122,7 @@ class StandIn:
             case "GET", ["backends", name, part] if name in devices:
                 return 200, _snapshot(name, part)
             case "GET", ["instances", "usage"]:
-                return 200, {
+                return 200, self.usage or {
                     "usage_limit_seconds": 600,
                     "usage_consumed_seconds": self.seconds_used,
                     "usage_limit_reached": self.seconds_used >= 600,
@@ -167,7 +179,7 @@ class StandIn:
         elif job.status == "Running":
             fate = self.fates.pop(0) if self.fates else "Completed"
             job.status = "Completed" if fate == "empty" else fate
-            job.reason = "the fridge warmed up" if fate == "Failed" else None
+            job.reason = REASONS.get(fate)
             job.result = execute(job.program, self.jobs.index(job)) if fate == "Completed" else ""
 
 

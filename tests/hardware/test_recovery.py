@@ -8,7 +8,7 @@ import pytest
 import qspec
 from qspec import api
 from qspec.backends.devices import ibm_jobs
-from qspec.backends.ibm import records, submission
+from qspec.backends.ibm import client, records, submission
 from tests.hardware.stand_in import DROP
 
 MANILA = ("--backend", "ibm_manila")
@@ -74,7 +74,11 @@ def test_losing_touch_while_waiting(ibm, cli, failures, code):
 
 @pytest.mark.parametrize(
     ("fate", "message"),
-    [("Failed", "the fridge warmed up"), ("Cancelled", "was cancelled"), ("empty", "0 of 4,000")],
+    [
+        ("Failed", "the fridge warmed up"),
+        ("Cancelled", "was cancelled: an administrator stopped it"),
+        ("empty", "0 of 4,000"),
+    ],
 )
 def test_a_fruitless_job_is_not_judged_and_is_sent_again_only_on_request(ibm, cli, fate, message):
     ibm.fates = [fate]
@@ -139,6 +143,28 @@ def test_resume_passes_over_an_old_run_that_was_never_sent(ibm, cli):
     assert last_seen(cli) == ["unsent", "done"]
 
 
+def test_a_deleted_job_ends_its_run(ibm, cli):
+    ibm.holding = True
+    (run,) = cli(*CHSH, "--no-wait", "--json").json["runs"]
+    ibm.jobs[0].instance, ibm.holding = None, False  # so that no request finds it
+    assert (cli(*CHSH).code, cli("jobs", "--cancel", run["id"]).code) == (0, 0)
+    assert (last_seen(cli), cli("resume", "--json").json["jobs"]) == (["deleted", "done"], ["job2"])
+    ran = cli("resume", run["id"])
+    assert (ran.code, "job job1 on `ibm_manila` is no longer at IBM" in ran.err) == (4, True)
+    assert cli("resume", run["id"], "--retry", "--json").json["jobs"] == ["job3"]
+
+
+def test_a_stalled_reply_is_given_up_on(ibm, cli, monkeypatch):
+    ibm.on_submit = lambda: setattr(ibm, "stalling", True)
+    with monkeypatch.context() as patch:
+        patch.setattr(submission, "PAUSES_WHEN_CUT_OFF", ())
+        patch.setattr(client, "SECONDS_OF_SILENCE", 2)
+        ran = cli(*CHSH)
+    assert (ran.code, last_seen(cli), "stalled" in ran.err) == (4, ["queued"], True)
+    ibm.stalling = False
+    assert (cli("resume").code, ibm.submissions) == (0, 1)
+
+
 def test_cancelling(ibm, cli):
     ibm.holding = True
     cli(*CHSH, "--no-wait")
@@ -175,7 +201,7 @@ def test_a_plan_from_python_resumes(ibm, lopsided):
 
 def test_a_connection_lost_while_waiting(ibm, cli, monkeypatch):
     answer = ibm.answer
-    monkeypatch.setattr(submission, "PAUSES_WHEN_CUT_OFF", ())  # the client itself tries for 15 s
+    monkeypatch.setattr(submission, "PAUSES_WHEN_CUT_OFF", ())
     ibm.on_submit = lambda: setattr(ibm, "answer", lambda *_: DROP)
     ran = cli(*CHSH)
     assert (ran.code, last_seen(cli)) == (4, ["queued"])

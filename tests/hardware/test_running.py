@@ -10,7 +10,7 @@ import pytest
 import qspec
 from qspec.backends import registry
 from qspec.backends.base import Order
-from qspec.backends.devices import ibm_jobs as batches
+from qspec.backends.devices import ibm_jobs
 from qspec.options import RunOptions
 
 MANILA = ("--backend", "ibm_manila")
@@ -75,7 +75,7 @@ def test_decoupling_adds_pulses_and_keeps_the_game(ibm, cli):
 
 
 def test_a_run_is_split_only_at_the_limit(ibm, cli, lopsided, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_EXECUTIONS", 1200)
+    monkeypatch.setattr(ibm_jobs, "MOST_EXECUTIONS", 1200)
     ibm.most_executions = 1200
     ran = cli("run", lopsided, "--case", "turns", *MANILA, "--json")
     assert (ran.code, ran.json["jobs"]) == (0, ["job1", "job2"])
@@ -86,7 +86,7 @@ def test_a_run_is_split_only_at_the_limit(ibm, cli, lopsided, monkeypatch):
 def test_a_run_is_split_by_size(ibm, cli, lopsided, monkeypatch):
     backend = registry.choose(RunOptions(backend="fake_manila"), [])
     (one,) = backend.compile([qspec.compile(lopsided).trials[0].circuit])
-    monkeypatch.setattr(batches, "MOST_BYTES", len(batches.pack([one.native])) + 600)
+    monkeypatch.setattr(ibm_jobs, "MOST_BYTES", len(ibm_jobs.pack([one.native])) + 600)
     assert cli("run", lopsided, "--case", "turns", *MANILA).code == 0
     assert [len(job.program.items) for job in ibm.jobs] == [1, 1]
 

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from qiskit.circuit import Delay, IfElseOp, Parameter
+from qiskit.circuit import Delay, IfElseOp, Instruction, Parameter
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, QubitProperties, Target
 from qiskit_aer.noise import NoiseModel, ReadoutError
 from qiskit_aer.noise.device import basic_device_gate_errors
 
+from qspec.backends.devices.ibm_jobs import pause_of
+from qspec.backends.devices.quick_measurements import QUICK
 from qspec.backends.devices.snapshots import read_snapshot
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
@@ -20,6 +22,7 @@ class Calibration:
         configuration, properties = (read_snapshot(fake, part) for part in ("conf", "props"))
         self._qubits = list(map(_figures, properties["qubits"]))
         self.target = _target(configuration, self._qubits, properties["gates"])
+        self.pause = pause_of((configuration.get("default_rep_delay") or 0) * _SECONDS["us"])
 
     def noise(self, qubits: Sequence[int], used: set[tuple[str, tuple[int, ...]]]) -> NoiseModel:
         """Aer's model of the device for the steps in `used`, with `qubits[k]` as qubit k."""
@@ -51,7 +54,7 @@ def _target(
     entries: dict[str, dict[tuple[int, ...], InstructionProperties | None]] = {
         name: {}
         for name in sorted(
-            {*configuration["basis_gates"], *offered & {"reset"}} - _FRACTIONAL_GATES
+            {*configuration["basis_gates"], *offered & {"reset", QUICK}} - _FRACTIONAL_GATES
         )
     }
     for gate in gates:
@@ -65,7 +68,7 @@ def _target(
         for qubit, figures in enumerate(qubits)
     }
     target = Target(qubit_properties=[QubitProperties(q.get("T1"), q.get("T2")) for q in qubits])
-    standard = get_standard_gate_name_mapping()
+    standard = get_standard_gate_name_mapping() | {QUICK: Instruction(QUICK, 1, 1, [])}
     for name, known in entries.items():
         target.add_instruction(standard[name], known or dict.fromkeys(entries["measure"]))
     target.add_instruction(Delay(Parameter("t")), dict.fromkeys(entries["measure"]))

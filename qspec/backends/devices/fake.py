@@ -13,6 +13,7 @@ from qspec.backends.counts import Counts, shots_at_once
 from qspec.backends.devices.base import Compiled
 from qspec.backends.devices.calibration import Calibration
 from qspec.backends.devices.ibm_device import IbmDevice
+from qspec.backends.devices.quick_measurements import with_plain_measurements
 from qspec.backends.devices.rules import native_steps
 from qspec.backends.devices.snapshots import fake_names
 from qspec.backends.devices.wiring import rewired
@@ -35,10 +36,13 @@ class FakeBackend(IbmDevice):
             remedy = suggest(name, known, "`qspec backends` lists the fakes")
             raise SpecError(f"unknown backend `{name}`", help=remedy)
         self._calibration = _calibration(name)
-        self.target = self._calibration.target
+        self.target, self.pause = self._calibration.target, self._calibration.pause
 
     def run(self, order: Order) -> list[Execution]:
-        compiled = self.compile(order.circuits)
+        compiled = [  # Aer has one kind of measurement
+            one if one.native is None else one._replace(native=with_plain_measurements(one.native))
+            for one in self.compile(order.circuits)
+        ]
         for one in compiled:
             self._check_size(one.footprint)
         used: dict[tuple[int, ...], set[tuple[str, tuple[int, ...]]]] = {}

@@ -9,7 +9,8 @@ from qspec.backends.aer import first_dynamic
 from qspec.backends.base import Order, Rehearsal
 from qspec.backends.devices.base import Compiled, Device
 from qspec.backends.devices.feedback import flattened
-from qspec.backends.devices.ibm_jobs import Portion, least_seconds, portions
+from qspec.backends.devices.ibm_jobs import Portion, portions
+from qspec.backends.devices.quick_measurements import with_quick_measurements
 from qspec.backends.devices.rules import CompilingError, nested_steps, refuse
 from qspec.ir import Circuit, If, Measure, Reset, walk
 
@@ -17,6 +18,8 @@ MOST_CONDITION_BITS = 32
 
 
 class IbmDevice(Device):
+    pause: float  # between shots, in seconds
+
     def check(self, circuit: Circuit) -> None:
         super().check(circuit)
         for op in walk(circuit.ops):
@@ -30,6 +33,9 @@ class IbmDevice(Device):
     def compile(self, circuits: Sequence[Circuit]) -> list[Compiled]:
         return super().compile([replace(one, ops=flattened(one.ops)) for one in circuits])
 
+    def finish(self, native: QuantumCircuit) -> QuantumCircuit:
+        return with_quick_measurements(native, self.target)
+
     def verify(self, native: QuantumCircuit) -> None:
         super().verify(native)
         for name, _, depth in nested_steps(native):
@@ -41,10 +47,11 @@ class IbmDevice(Device):
         jobs = self.plan_jobs(compiled, order.shots)
         executions = sum(len(job.circuits) * job.shots for job in jobs)
         footprints = [one.footprint for one in compiled]
-        return Rehearsal(footprints, len(jobs), executions, least_seconds(executions))
+        return Rehearsal(footprints, len(jobs), executions, executions * self.pause)
 
     def plan_jobs(self, compiled: Sequence[Compiled], shots: int) -> list[Portion]:
-        return portions([one.native for one in compiled], shots, twirling=self.options.twirling)
+        natives = [one.native for one in compiled]
+        return portions(natives, shots, self.target, self.pause, twirling=self.options.twirling)
 
     def _check_feedback(self, op: If) -> None:
         if (bits := len(op.condition.inputs)) > MOST_CONDITION_BITS:

@@ -4,20 +4,27 @@ import base64
 import io
 import math
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qiskit import QuantumCircuit, qpy
+from qiskit.transpiler import Target
 
 from qspec.backends.base import batch_sizes
 from qspec.backends.devices.chip import uses_of
+from qspec.backends.devices.rules import native_steps
 from qspec.diagnostics import LimitError
 
 MOST_EXECUTIONS = 10_000_000  # circuits times shots, in one job
 MOST_BYTES = 50_000_000
+MOST_SECONDS = 3 * 3600  # then the service cancels a job
+MOST_BROADCASTS = 2_400  # of one measured bit to the feedback logic, in one job
 MOST_JOBS = 20  # qspec's own limit: hours of a device's time
 
-_LEAST_SECONDS_A_SHOT = 250e-6  # the pause that IBM's devices make between shots
+_MARGIN = 0.9  # for the two limits that qspec can only estimate
+_USUAL_PAUSE = 250e-6
+_COST_OF_A_FURTHER_BIT = 7 / 59  # in broadcasts of one bit: a job has room for 300 of 60 bits
 _BYTES_BESIDE_A_CIRCUIT = 400
 _BYTES_TO_TWIRL_A_STEP = 6_000  # a two-qubit gate or a measurement: about 4,000 were measured
 _RANDOMISATIONS = range(16, 33)
@@ -32,17 +39,33 @@ class Portion(NamedTuple):
 
 
 def portions(
-    natives: Sequence[QuantumCircuit | None], shots: int, *, twirling: bool
+    natives: Sequence[QuantumCircuit | None],
+    shots: int,
+    target: Target,
+    pause: float,
+    *,
+    twirling: bool,
 ) -> list[Portion]:
     """Every circuit of a job has the same shots, so the shots are divided where that will do."""
+    sent = {place: one for place, one in enumerate(natives) if one is not None}
+    feedback = {place: _broadcasts(one) for place, one in sent.items()}
+    if (most_feedback := max(feedback.values())) > MOST_BROADCASTS:
+        raise LimitError(
+            f"one circuit's feedback is worth {most_feedback:,.0f} broadcasts of a measured bit, "
+            f"over the {MOST_BROADCASTS:,} that a job may have",
+            help="use fewer `if`s, or conditions on fewer bits",
+        )
 
     def fitting(places: list[int]) -> Iterator[tuple[list[int], str]]:
-        circuits = [natives[place] for place in places]
+        circuits = [sent[place] for place in places]
         program = pack(circuits)
         size = len(program) + _BYTES_BESIDE_A_CIRCUIT * len(places)
         if twirling:
             size += _BYTES_TO_TWIRL_A_STEP * sum(uses_of(one).total() for one in circuits)
-        if size <= MOST_BYTES:
+        is_crowded = (
+            places[1:] and sum(map(feedback.__getitem__, places)) > _MARGIN * MOST_BROADCASTS
+        )
+        if size <= MOST_BYTES and not is_crowded:
             yield places, program
         elif len(places) == 1:
             raise LimitError(
@@ -54,23 +77,47 @@ def portions(
             yield from fitting(places[len(places) // 2 :])
 
     jobs = []
-    for places, program in fitting([k for k, one in enumerate(natives) if one is not None]):
-        most = MOST_EXECUTIONS // len(places)
+    for places, program in fitting(list(sent)):
+        seconds = sum(pause + _duration(sent[place], target) for place in places)
+        most = min(MOST_EXECUTIONS // len(places), int(_MARGIN * MOST_SECONDS / seconds))
         if twirling:
             most -= most % _RANDOMISATIONS[0]  # a whole number of twirls, so none passes the limit
         jobs += [Portion(places, count, program) for count in batch_sizes(shots, most)]
     if len(jobs) > MOST_JOBS:
         raise LimitError(
-            f"this run needs {len(jobs):,} jobs of up to {MOST_EXECUTIONS:,} executions, "
-            f"over the limit of {MOST_JOBS}",
-            help="ask for fewer shots",
+            f"this run needs {len(jobs):,} jobs, over the limit of {MOST_JOBS}",
+            help=f"ask for fewer shots: a job takes up to {MOST_EXECUTIONS:,} executions, "
+            f"{MOST_SECONDS // 3600} hours and {MOST_BROADCASTS:,} `if`s",
         )
     return jobs
 
 
-def least_seconds(executions: int) -> float:
-    """A device takes at least this long, whatever the circuits."""
-    return executions * _LEAST_SECONDS_A_SHOT
+def pause_of(default_rep_delay: float | None) -> float:
+    """The seconds that a device waits between shots, and so the least that each takes."""
+    return round(default_rep_delay or _USUAL_PAUSE, 9)
+
+
+def _duration(native: QuantumCircuit, target: Target) -> float:
+    """The seconds of the longest path, were every branch taken."""
+    clocks: defaultdict[int, float] = defaultdict(float)
+    for name, qubits in native_steps(native):
+        facts = target[name].get(qubits)
+        end = max(clocks[qubit] for qubit in qubits) + ((facts and facts.duration) or 0)
+        clocks.update(dict.fromkeys(qubits, end))
+    return max(clocks.values())
+
+
+def _broadcasts(native: QuantumCircuit) -> float:
+    """In broadcasts of one bit. A condition's bits are sent again only after one is measured."""
+    total = 0.0
+    known: set[frozenset[object]] = set()
+    for step in native.data:
+        if (bits := frozenset(step.clbits)) and not step.is_control_flow():
+            known = {others for others in known if others.isdisjoint(bits)}
+        elif bits and bits not in known:
+            known.add(bits)
+            total += 1 + _COST_OF_A_FURTHER_BIT * (len(bits) - 1)
+    return total
 
 
 def twirls(shots: int) -> tuple[int, int]:

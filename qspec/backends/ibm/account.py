@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import json
-import logging
-import warnings
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from ibm_cloud_sdk_core import ApiException  # type: ignore[import-untyped]
 from qiskit.providers.exceptions import QiskitBackendNotFoundError
-from qiskit_ibm_runtime import IBMBackend, IBMInputValueError, QiskitRuntimeService
+from qiskit_ibm_runtime import IBMBackend, IBMInputValueError
 from qiskit_ibm_runtime.accounts import AccountNotFoundError
 from requests import RequestException
 
 from qspec.backends.ibm import advice
 from qspec.backends.ibm.advice import Listing
+from qspec.backends.ibm.client import Service, quiet
 from qspec.backends.ibm.records import Instance
 from qspec.diagnostics import BackendError
 
 TOO_MANY_REQUESTS = 429
 _FREE = ("free", "trial")
+_LIMITS = ("usage_limit_", "usage_allocation_")
 _MOST_QUOTED = 400
 
 
@@ -32,16 +33,24 @@ class ServiceError(BackendError):
     is_transient = False
 
 
+class Quota(NamedTuple):
+    seconds_left: float | None = None  # `None` if there is no limit, or none in seconds
+    doubt: str | None = None  # why nobody can tell whether it will suffice
+
+
 class Account:
     def __init__(self, backend: str = "ibm", instance: str | None = None) -> None:
         """Log in. `backend` is what was asked for, for the advice if that fails."""
+        # The client itself ignores this variable unless the key is in the environment too.
+        instance = instance or os.environ.get("QISKIT_IBM_INSTANCE") or None
+        self._swallowed: list[BaseException] = []
         try:
-            with _quiet():
-                self.service = QiskitRuntimeService(instance=instance)
-                self._instances = list(self.service.instances())
+            with quiet(self._swallowed):
+                self.service = Service(instance=instance)
+                self._instances = {known["crn"]: known for known in self.service.instances()}
         except Exception as error:
             raise _login_error(error, backend, instance) from None
-        saved = self.service.active_account()
+        self._saved = saved = self.service.active_account()
         self._token = saved["token"]
         self._chose_who_pays = bool(saved.get("instance") or saved.get("plans_preference"))
 
@@ -49,7 +58,7 @@ class Account:
     def calling(self, purpose: str) -> Iterator[None]:
         """Around any use of the client, which raises errors of many libraries' kinds."""
         try:
-            with _quiet():
+            with quiet(self._swallowed):
                 yield
         except BackendError:
             raise
@@ -59,7 +68,9 @@ class Account:
             if reply is not None:
                 reason = f"it answered {reply.status_code} {reply.reason}: {_explanation(reply)}"
             elif request is not None:
-                reason = "the connection failed, or the service kept answering with errors"
+                reason = (
+                    "the connection failed or stalled, or the service kept answering with errors"
+                )
             else:
                 reason = f"{type(error).__name__}: {getattr(error, 'message', error)}"
             failure = ServiceError(f"could not {purpose} at IBM: {self.quoted(reason)}")
@@ -79,24 +90,35 @@ class Account:
             try:
                 device = self.service.backend(name)
             except QiskitBackendNotFoundError:
-                raise advice.unlisted(name, self.devices()) from None
+                self._raise_any_outage()
+                raise advice.unlisted(name, self.devices(), self._saved.get("region")) from None
             crn = self.service.active_instance()
             device.target  # noqa: B018 (fetches the calibration while errors are still caught)
-        facts = next(known for known in self._instances if known["crn"] == crn)
-        instance = Instance(facts["name"], crn, facts["plan"])
-        if (free := self._free_instances()) and crn not in free:
-            raise BackendError(
-                f"only the paid instance `{instance.name}` has `{name}`, and you did not choose it",
-                help=f"to pay for this run, add `--instance '{instance.name}'`; "
-                "`--backend ibm` takes a free device",
-            )
-        return device, instance
+        facts = self._instances[crn]
+        return device, Instance(facts["name"], crn, facts["plan"])
+
+    def objection(self, instance: Instance, device: str) -> BackendError | None:
+        """Why the instance may not be charged, unless it is known to be free or was chosen."""
+        pricing = self._instances[instance.crn]["pricing_type"]
+        if self._chose_who_pays or pricing in _FREE:
+            return None
+        if pricing in ("unknown", ""):
+            fact = f"IBM did not say whether the instance `{instance.name}` is free"
+        else:
+            fact = f"only the paid instance `{instance.name}` has `{device}`"
+        free = "; `--backend ibm` takes a free device" if self._free_instances() else ""
+        return BackendError(
+            f"{fact}, and you did not choose it",
+            help=f"to charge it for this run, add `--instance '{instance.name}'`{free}",
+        )
 
     def devices(self) -> list[Listing]:
         """Least busy first. Paid instances count only if chosen, or if there is no free one."""
         with self.calling("list the devices"):
             crns: list[Any] = self._free_instances() or [None]
             found = {d.name: d for crn in crns for d in self.service.backends(instance=crn)}
+            if not found:
+                self._raise_any_outage()
             listings = [self.listing(device) for device in found.values()]
         return sorted(listings, key=lambda one: (one.status != "active", one.waiting, one.name))
 
@@ -106,15 +128,43 @@ class Account:
         state = status.status_msg if status.operational else "offline"
         return Listing(device.name, device.configuration().n_qubits, status.pending_jobs, state)
 
-    def seconds_left(self) -> float | None:
-        """Of the quota of the instance last used, or `None` if it has no limit."""
+    def quota(self) -> Quota:
+        """That of the instance last used."""
         with self.calling("read the quota"):
             usage = self.service.usage()
-        return 0 if usage.get("usage_limit_reached") else usage.get("usage_remaining_seconds")
+        seconds, units = (usage.get(f"usage_remaining_{unit}") for unit in ("seconds", "ru"))
+        limits = [value for key, value in usage.items() if key.startswith(_LIMITS)]
+        if usage.get("usage_limit_reached") or units == 0:
+            return Quota(0)
+        if seconds is not None:
+            return Quota(seconds)
+        if units is not None:
+            return Quota(doubt=f"it has {units:g} resource units left, and a run's cost is unknown")
+        if any(limits) or not {"usage_consumed_seconds", "usage_consumed_ru"} & usage.keys():
+            return Quota(doubt="IBM states it in a form that this qspec does not know")
+        return Quota()
 
     def _free_instances(self) -> list[str]:
-        free = [known["crn"] for known in self._instances if known["pricing_type"] in _FREE]
+        """Within the saved region and tags, which the client skips when it is given an instance."""
+        region, tags = self._saved.get("region", ""), self._saved.get("tags", ())
+        free = [
+            crn
+            for crn, known in self._instances.items()
+            if known["pricing_type"] in _FREE
+            and region in crn
+            and all(tag.lower() in known["tags"] for tag in tags)
+        ]
         return [] if self._chose_who_pays else free
+
+    def _raise_any_outage(self) -> None:
+        """The client takes any failure to describe a device to mean that there is no such device."""
+        for error in reversed(self._swallowed):
+            request = _cause(error, RequestException)
+            if request is not None and getattr(request.response, "status_code", 0) not in (
+                403,
+                404,
+            ):
+                raise error
 
 
 def _login_error(error: Exception, backend: str, instance: str | None) -> BackendError:
@@ -151,16 +201,3 @@ def _explanation(reply: Any) -> str:
         return "; ".join(error["message"] for error in reply.json()["errors"])
     except (ValueError, KeyError, TypeError):
         return str(reply.text)
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """What the client warns of, such as a spent quota, qspec checks and words itself."""
-    logger = logging.getLogger("qiskit_ibm_runtime")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logger.setLevel(level)

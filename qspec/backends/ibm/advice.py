@@ -53,20 +53,22 @@ def bad_account(reason: str) -> BackendError:
     return _advice(f"the saved IBM Quantum account cannot be used: {reason}", *_SAVE_AN_ACCOUNT)
 
 
-def unlisted(backend: str, devices: Sequence[Listing]) -> BackendError:
+def unlisted(backend: str, devices: Sequence[Listing], region: str | None = None) -> BackendError:
+    where = f" in its saved region, `{region}`" if region else ""
     if not devices:
         return _advice(
-            "your IBM Quantum account lists no devices",
+            f"your IBM Quantum account lists no devices{where}",
             "The service may be down, or the instance may have no access to any:",
             "see https://quantum.cloud.ibm.com, or choose another with `--instance`.",
             _simulation(backend),
         )
     names = [device.name for device in devices]
     reason = ": IBM has retired it" if backend in _RETIRED else ""
-    near = nearest(backend.removeprefix("ibm_"), [name.removeprefix("ibm_") for name in names])
+    others = [name.removeprefix("ibm_") for name in names if name != backend]
+    near = nearest(backend.removeprefix("ibm_"), others)
     width = max(map(len, names))
     return _advice(
-        f"your IBM Quantum account has no device `{backend}`{reason}",
+        f"your IBM Quantum account has no device `{backend}`{where}{reason}",
         (f"Did you mean `ibm_{near}`? " if near and not reason else "") + "It can run on:",
         *(f"    --backend {device.name:{width}}  {device}" for device in devices),
         f"    --backend {'ibm':{width}}  the least busy of these",

@@ -8,12 +8,11 @@ from typing import Self
 
 from qspec.backends.base import HARDWARE, Execution, Order, Rehearsal
 from qspec.backends.devices.ibm_device import IbmDevice
-from qspec.backends.devices.ibm_jobs import least_seconds
 from qspec.backends.ibm import advice
 from qspec.backends.ibm.account import Account
 from qspec.backends.ibm.records import Record, RemoteJob
-from qspec.backends.ibm.submission import Submission
-from qspec.diagnostics import BackendError, SpecError, plural
+from qspec.backends.ibm.submission import Submission, pause_at, quota_warning
+from qspec.diagnostics import BackendError, Diagnostic, SpecError, plural
 from qspec.ir import Circuit
 from qspec.options import RunOptions
 from qspec.progress import announce
@@ -26,7 +25,7 @@ class IbmBackend(IbmDevice):
         super().__init__(name, options)
         self._account = account
         self._device, self._instance = account.device(name)
-        self.target = self._device.target
+        self.target, self.pause = self._device.target, pause_at(self._device)
 
     @classmethod
     def open(cls, name: str, options: RunOptions, circuits: Sequence[Circuit]) -> Self:
@@ -61,11 +60,18 @@ class IbmBackend(IbmDevice):
         return self._start(order, wait=False).id
 
     def rehearse(self, order: Order) -> Rehearsal:
-        left = self._account.seconds_left()
-        return super().rehearse(order)._replace(instance=self._instance.name, seconds_left=left)
+        quota, instance = self._account.quota(), self._instance
+        cost = super().rehearse(order)
+        if objection := self._account.objection(instance, self.name):
+            self.warnings += objection.diagnostics
+        if quota.doubt:
+            self.warnings.append(Diagnostic(quota_warning(instance, quota.doubt)))
+        return cost._replace(instance=instance.name, seconds_left=quota.seconds_left)
 
     def _start(self, order: Order, *, wait: bool) -> Record:
-        compiled, instance = self.compile(order.circuits), self._instance
+        if objection := self._account.objection(instance := self._instance, self.name):
+            raise objection
+        compiled = self.compile(order.circuits)
         record = Record(
             id=order.run_id or secrets.token_hex(4),
             device=self.name,
@@ -77,14 +83,17 @@ class IbmBackend(IbmDevice):
             readings=[one.reading for one in compiled],
             footprints=[one.footprint for one in compiled],
             jobs=[RemoteJob(*portion) for portion in self.plan_jobs(compiled, order.shots)],
+            warnings=tuple(dict.fromkeys(self.warnings)),
         )
         record.save()
-        seconds = least_seconds(sum(job.executions for job in record.jobs))
+        seconds = self.pause * sum(job.executions for job in record.jobs)
         announce(
             f"Run {record.id} on {self.name}, instance {instance.name} ({instance.plan} plan): "
             f"{plural(len(compiled), 'circuit')} x {plural(order.shots, 'shot')} in "
             f"{plural(len(record.jobs), 'job')}, at least {seconds:,.1f} s of its time"
         )
+        for warning in record.warnings:
+            announce(f"warning: {warning.message}")
         if wait:
             announce(f"It is safe to stop waiting: `qspec resume {record.id}` carries on.")
         return Submission(record, self._account, self._device).follow(wait=wait)

@@ -30,9 +30,11 @@ from qspec.stored import Format
 
 FORMAT = Format("job record", "restore it from a copy", schema="record")
 
-State = Literal["unsent", "sending", "queued", "running", "empty", "failed", "cancelled", "done"]
+State = Literal[
+    "unsent", "sending", "queued", "running", "empty", "deleted", "failed", "cancelled", "done"
+]
 UNDER_WAY: tuple[State, ...] = ("unsent", "sending", "queued", "running")
-FRUITLESS: tuple[State, ...] = ("empty", "failed", "cancelled")
+FRUITLESS: tuple[State, ...] = ("empty", "deleted", "failed", "cancelled")
 
 
 class Instance(NamedTuple):
@@ -69,6 +71,7 @@ class Record:
     footprints: list[Footprint]
     jobs: list[RemoteJob]
     id: str
+    warnings: Sequence[Diagnostic] = ()  # of the circuits as they were compiled
     created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
     written_by: str = qspec.__version__
 
@@ -89,6 +92,8 @@ class Record:
             ],
             "jobs": list(map(asdict, self.jobs)),
         }
+        if self.warnings:
+            document["warnings"] = [{"message": w.message, "help": w.help} for w in self.warnings]
         FORMAT.write(path_of(self.id), document)
 
     def executions(self) -> list[Execution]:
@@ -197,6 +202,7 @@ def _from_json(document: Any, run: str) -> Record:
         readings=[Reading.from_json(circuit["registers"]) for circuit in document["circuits"]],
         footprints=[Footprint(**circuit["footprint"]) for circuit in document["circuits"]],
         jobs=[RemoteJob(**job) for job in document["jobs"]],
+        warnings=[Diagnostic(**warning) for warning in document.get("warnings", ())],
     )
     record.id = run  # the file's name, so that a copy is never saved over its original
     datetime.fromisoformat(record.created)

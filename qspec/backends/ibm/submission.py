@@ -13,12 +13,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from qiskit_ibm_runtime import IBMBackend, RuntimeJobV2, SamplerV2
+from qiskit_ibm_runtime.exceptions import RuntimeJobNotFound
 
-from qspec.backends.devices.ibm_jobs import least_seconds, twirls, unpack
+from qspec.backends.devices.ibm_jobs import pause_of, twirls, unpack
 from qspec.backends.devices.wiring import REGISTER
 from qspec.backends.ibm import records
 from qspec.backends.ibm.account import TOO_MANY_REQUESTS, Account, ServiceError
-from qspec.backends.ibm.records import FRUITLESS, UNDER_WAY, Record, RemoteJob, State
+from qspec.backends.ibm.records import FRUITLESS, UNDER_WAY, Instance, Record, RemoteJob, State
 from qspec.diagnostics import BackendError
 from qspec.progress import announce
 
@@ -113,13 +114,16 @@ class Submission:
 
     def _update_all(self, record: Record) -> None:
         for job in record.jobs:
-            if job.state in (*UNDER_WAY, "empty"):
+            if job.state in (*UNDER_WAY, "empty", "deleted"):
                 self._update(record, job)
 
     def _check_quota(self, record: Record) -> None:
         """The client only warns, and a job that outlasts the quota is stopped with no shots."""
-        needed = least_seconds(sum(job.executions for job in record.jobs if not job.id))
-        if (left := self._account.seconds_left()) is not None and left < needed:
+        needed = pause_at(self._device) * sum(job.executions for job in record.jobs if not job.id)
+        left, doubt = self._account.quota()
+        if doubt:
+            announce(f"warning: {quota_warning(record.instance, doubt)}")
+        if left is not None and left < needed:
             shortfall = f"has {left:g} s left, and this run needs at least {needed:g} s"
             raise BackendError(
                 f"the quota of the instance `{record.instance.name}` "
@@ -166,9 +170,13 @@ class Submission:
             service = self._account.service
             found = service.jobs(job_tags=[job.tag], limit=100, descending=False)
             if job.id and job.id not in [remote.job_id() for remote in found]:
-                found.append(service.job(job.id))
+                with suppress(RuntimeJobNotFound):
+                    found.append(service.job(job.id))
             states = {remote: _STATES.get(remote.status(), "queued") for remote in found}
         if not found:
+            if job.id:  # it is asked after again, in case the service has only mislaid it
+                job.state, job.note = "deleted", ""
+                record.save()
             return False
         order = list(_STATES.values())
         kept, *others = sorted(found, key=lambda r: (order.index(states[r]), r.job_id() != job.id))
@@ -185,6 +193,8 @@ class Submission:
         if job.state == "failed":
             reason = (kept.error_message() or "").removeprefix(f"Job {job.id} has failed:")
             job.note = self._account.quoted(reason)
+        elif job.state == "cancelled":  # the client gives this reason by no public means
+            job.note = self._account.quoted(getattr(kept, "_reason", None) or "")
         if (job.id, job.state) != before:
             record.save()
         self._tell(job)
@@ -233,6 +243,14 @@ class Submission:
         announce(f"Job {job.id}: {job.state}{queue}")
 
 
+def pause_at(device: IBMBackend) -> float:
+    return pause_of(getattr(device.configuration(), "default_rep_delay", None))
+
+
+def quota_warning(instance: Instance, doubt: str) -> str:
+    return f"cannot tell whether the quota of the instance `{instance.name}` suffices: {doubt}"
+
+
 @contextmanager
 def _resumable(run: str) -> Iterator[None]:
     way_back = f"run {run} is on record: `qspec resume {run}` carries on with it"
@@ -266,7 +284,11 @@ def _options(record: Record, job: RemoteJob) -> dict[str, object]:
 
 def _fruitless(record: Record) -> BackendError:
     job = next(job for job in record.jobs if job.state in FRUITLESS)
-    what = {"empty": "finished with an empty or unreadable result", "cancelled": "was cancelled"}
+    what = {
+        "empty": "finished with an empty or unreadable result",
+        "deleted": "is no longer at IBM: it was deleted, or has expired",
+        "cancelled": "was cancelled",
+    }
     again = f"`qspec resume {record.id}` asks for it again; " if job.state == "empty" else ""
     return BackendError(
         f"job {job.id or job.tag} on `{record.device}` {what.get(job.state, 'failed')}"
