@@ -23,6 +23,7 @@ from qspec.diagnostics import BackendError
 TOO_MANY_REQUESTS = 429
 _FREE = ("free", "trial")
 _LIMITS = ("usage_limit_", "usage_allocation_")
+_ABSENT = (403, 404)
 _MOST_QUOTED = 400
 
 
@@ -157,13 +158,10 @@ class Account:
         return [] if self._chose_who_pays else free
 
     def _raise_any_outage(self) -> None:
-        """The client takes any failure to describe a device to mean that there is no such device."""
+        """The client takes any failure to describe a device to mean that it does not exist."""
         for error in reversed(self._swallowed):
             request = _cause(error, RequestException)
-            if request is not None and getattr(request.response, "status_code", 0) not in (
-                403,
-                404,
-            ):
+            if request is not None and getattr(request.response, "status_code", 0) not in _ABSENT:
                 raise error
 
 
