@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         resume,
         run,
         sweep,
+        trace,
         validate,
     )
     from qspec.comparison.differences import Comparison
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from qspec.exporting.drawing import Drawing
     from qspec.spec.model import Spec
     from qspec.sweeps.result import Sweep
+    from qspec.tracing.trace import Trace
     from qspec.validation.report import Validation
     from qspec.verdicts.ranking import Ranking
     from qspec.verdicts.report import Report
@@ -47,6 +49,7 @@ __all__ = [
     "Spec",
     "SpecError",
     "Sweep",
+    "Trace",
     "Validation",
     "analyze",
     "check",
@@ -60,6 +63,7 @@ __all__ = [
     "resume",
     "run",
     "sweep",
+    "trace",
     "validate",
 ]
 
@@ -69,6 +73,7 @@ _HOMES = {
     "Comparison": "comparison.differences",
     "Drawing": "exporting.drawing",
     "Sweep": "sweeps.result",
+    "Trace": "tracing.trace",
     "Validation": "validation.report",
 }
 

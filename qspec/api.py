@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +15,7 @@ from qspec.compiler.compiling import compile_case, compile_variants
 from qspec.compiler.plan import Plan
 from qspec.compiler.variants import Params, select
 from qspec.diagnostics import Diagnostic, Source, SpecError
-from qspec.loading import AnySpec, examine, load_sound, load_source
+from qspec.loading import ON_DISK, AnySpec, Circuits, as_fills, examine, load_sound, load_source
 from qspec.options import DEFAULT_ALPHA, RunOptions
 from qspec.progress import Progress, unheard
 from qspec.runs.run import Run
@@ -24,6 +25,7 @@ from qspec.values.bounds import RESTARTS, Search
 from qspec.values.classical import SECONDS
 from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import Report
+from qspec.verdicts.transcripts import check_length
 
 if TYPE_CHECKING:
     from qspec.analysis.result import Analysis
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from qspec.exporting.drawing import Drawing
     from qspec.observed.judging import Data
     from qspec.sweeps.result import Sweep
+    from qspec.tracing.trace import Trace
     from qspec.validation.report import Validation
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -46,26 +49,35 @@ def _takes_run_options(function: _Function) -> _Function:
     return function
 
 
-def load(spec: AnySpec) -> Spec:
-    """Read the spec at a path, or the bundled one of that name."""
-    return load_sound(spec)
+def load(spec: AnySpec, *, circuits: Circuits | None = None) -> Spec:
+    """Read the spec at a path, or the bundled one of that name.
+
+    `circuits` fills slots or replaces files, each with a `QuantumCircuit`, `stim.Circuit` or path.
+    """
+    return load_sound(spec, circuits)
 
 
-def loads(text: str, *, name: str = "<spec>") -> Spec:
-    """Read a spec from YAML text. Errors cite `name`, and a relative `extends` starts beside it."""
-    return load_sound(load_source(Source(name, text.removeprefix("\ufeff"))))
+def loads(text: str, *, name: str = "<spec>", circuits: Circuits | None = None) -> Spec:
+    """Read a spec from YAML text. Errors cite `name`, and relative paths start beside it."""
+    files = ON_DISK._replace(fills=as_fills(circuits))
+    return load_sound(load_source(Source(name, text.removeprefix("\ufeff")), files))
 
 
-def check(spec: AnySpec) -> list[Diagnostic]:
+def check(spec: AnySpec, *, circuits: Circuits | None = None) -> list[Diagnostic]:
     """Every error of a spec and of its cases that shows without running anything."""
-    return examine(spec)[0]
+    return examine(spec, circuits)[0]
 
 
 def compile(
-    spec: AnySpec, *, params: Params | None = None, case: str | None = None, optimize: bool = True
+    spec: AnySpec,
+    *,
+    params: Params | None = None,
+    case: str | None = None,
+    circuits: Circuits | None = None,
+    optimize: bool = True,
 ) -> Plan:
     """Compile a spec, or one of its cases, to weighted circuits and their scoring."""
-    return compile_case(load(spec), case, params, optimize=optimize)
+    return compile_case(load_sound(spec, circuits), case, params, optimize=optimize)
 
 
 @_takes_run_options
@@ -74,23 +86,33 @@ def run(
     *,
     params: Params | None = None,
     case: str | None = None,
+    circuits: Circuits | None = None,
+    transcript: int = 0,
     progress: Progress | None = None,
     **options: Any,
 ) -> Report:
     """Compile, run and judge. `shots` is for each circuit; `progress` hears the fraction done."""
-    return prepare_run(spec, params, case, RunOptions(**options)).execute(progress)
+    if circuits and isinstance(spec, Plan):
+        raise SpecError("a plan is already compiled", help="pass `circuits` to `compile`")
+    spec = spec if isinstance(spec, Plan) else load_sound(spec, circuits)
+    return prepare_run(spec, params, case, RunOptions(**options), transcript).execute(progress)
 
 
 def prepare_run(
-    spec: AnySpec | Plan, params: Params | None, case: str | None, options: RunOptions
+    spec: Spec | Plan,
+    params: Params | None,
+    case: str | None,
+    options: RunOptions,
+    transcript: int = 0,
 ) -> Run:
-    if not isinstance(spec, Plan):
-        spec = load(spec)
+    check_length(transcript)
+    if isinstance(spec, Spec):
         plans = compile_variants(spec, select(spec, case, params), optimize=options.optimize)
-        return Run.prepare(plans, options)
-    if params or case or not options.optimize:
+    elif params or case or not options.optimize:
         raise SpecError("a plan is already compiled", help="pass these options to `compile`")
-    return Run.prepare([spec], options)
+    else:
+        plans = [spec]
+    return replace(Run.prepare(plans, options), transcript=transcript)
 
 
 @_takes_run_options
@@ -100,6 +122,7 @@ def validate(
     *,
     pad: bool = False,
     extract: bool = False,
+    circuits: Circuits | None = None,
     params: Params | None = None,
     progress: Progress | None = None,
     **options: Any,
@@ -116,7 +139,12 @@ def validate(
     is_one = isinstance(inputs, str) or not isinstance(inputs, Iterable)
     entries = list(map(Entry.of, [inputs] if is_one else inputs))
     job = ValidationJob.prepare(
-        load(spec), entries, params, RunOptions(**options), progress, Repairs(pad, extract)
+        load_sound(spec, circuits),
+        entries,
+        params,
+        RunOptions(**options),
+        progress,
+        Repairs(pad, extract),
     )
     return job.execute(progress)
 
@@ -130,6 +158,7 @@ def sweep(
     figures: Sequence[str] = (),
     params: Params | None = None,
     case: str | None = None,
+    circuits: Circuits | None = None,
     save: str | Path | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -141,7 +170,7 @@ def sweep(
     from qspec.sweeps.running import run_sweep
 
     wanted = SweepDefinition.of(
-        load(spec), vary, points, figures, params, case, RunOptions(**options)
+        load_sound(spec, circuits), vary, points, figures, params, case, RunOptions(**options)
     )
     return run_sweep(wanted, Path(save) if save else None, jobs, scheduler, progress or unheard)
 
@@ -156,6 +185,7 @@ def judge(
     manifest: str | Path | None = None,
     params: Params | None = None,
     case: str | None = None,
+    circuits: Circuits | None = None,
     alpha: float = DEFAULT_ALPHA,
     noiseless: bool = False,
 ) -> Report | Ranking:
@@ -167,7 +197,7 @@ def judge(
     from qspec.observed.judging import DataLayout, judge_data
 
     plan, layout = (
-        compile(spec, params=params, case=case),
+        compile(spec, params=params, case=case, circuits=circuits),
         DataLayout(columns or {}, by, sheet, manifest),
     )
     return judge_data(plan, data, layout, RunOptions(alpha=alpha), is_noisy=not noiseless)
@@ -240,14 +270,30 @@ def draw(
     params: Params | None = None,
     case: str | None = None,
     optimize: bool = False,
-    circuits: Sequence[str] = (),
+    circuits: Circuits | None = None,
+    circuit: str | Sequence[str] = (),
 ) -> Drawing:
-    """The circuits as they are written or, with `optimize`, as they run. `circuits` picks some."""
+    """The circuits as they are written or, with `optimize`, as they run. `circuit` picks some."""
     from qspec.exporting.drawing import Drawing
 
     if not isinstance(spec, Plan):
-        spec = compile(spec, params=params, case=case, optimize=optimize)
-    return Drawing.of(spec, [circuits] if isinstance(circuits, str) else circuits)
+        spec = compile(spec, params=params, case=case, circuits=circuits, optimize=optimize)
+    return Drawing.of(spec, [circuit] if isinstance(circuit, str) else circuit)
+
+
+def trace(
+    spec: AnySpec,
+    *,
+    params: Params | None = None,
+    case: str | None = None,
+    circuits: Circuits | None = None,
+    circuit: str | None = None,
+) -> Trace:
+    """The state after each step. `circuit` picks the questions or draws, as in `"a=1,b=2"`."""
+    from qspec.tracing.following import trace_of
+
+    plan = compile_case(load_sound(spec, circuits), case, params, optimize=False, is_traced=True)
+    return trace_of(plan, circuit)
 
 
 def _as_html(report: Report | Ranking) -> str:

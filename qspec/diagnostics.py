@@ -22,6 +22,10 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    circuit: str | None = None  # its name under `circuits`, if it is an imported circuit
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.text))
 
     @cached_property
     def line_starts(self) -> list[int]:

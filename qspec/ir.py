@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,6 +126,15 @@ class Reset(_Located):
 
 
 @dataclass(frozen=True, slots=True)
+class Channel(_Located):
+    """An error that strikes with some chance. Only `depolarize` may act on two qubits."""
+
+    name: str  # in `gates.CHANNELS`
+    targets: tuple[int, ...]
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
 class Barrier(_Located):
     """Does nothing to its qubits, but no rewrite may move or merge anything on them across it."""
 
@@ -138,6 +147,11 @@ class Parting(Barrier):
 
 
 @dataclass(frozen=True, slots=True)
+class StepEnd(Barrier):
+    """Where a step ends, in a circuit that is compiled to be traced."""
+
+
+@dataclass(frozen=True, slots=True)
 class If(_Located):
     condition: BooleanFunction
     then: tuple[Op, ...]
@@ -146,7 +160,10 @@ class If(_Located):
 
 Reversible: TypeAlias = Gate | Unitary | Oracle
 Modifiable: TypeAlias = Reversible | Barrier  # what a unitary's body may hold
-Op: TypeAlias = Modifiable | Prepare | Measure | Reset | If
+Op: TypeAlias = Modifiable | Prepare | Measure | Reset | Channel | If
+
+
+_O = TypeVar("_O", bound=Op)
 
 
 class Rewrites(Enum):
@@ -232,6 +249,26 @@ def qubits_held_by(op: Op) -> tuple[int, ...]:
             {q: None for inner in (*op.then, *op.otherwise) for q in qubits_held_by(inner)}
         )
     return op.targets if isinstance(op, Barrier) else qubits_of(op)
+
+
+def moved(op: _O, qubits: Sequence[int], bits: Sequence[int] = ()) -> _O:
+    """An operation on qubits and bits 0, 1, ..., moved to the given ones. It is no oracle."""
+    if isinstance(op, If):
+        condition = renumbered(op.condition, bits)
+        then, otherwise = (
+            tuple(moved(o, qubits, bits) for o in arm) for arm in (op.then, op.otherwise)
+        )
+        return cast(_O, If(condition, then, otherwise, span=op.span))
+    changes: dict[str, Any] = {"targets": tuple(qubits[qubit] for qubit in cast(Gate, op).targets)}
+    if isinstance(op, Measure):
+        changes["bit"] = bits[op.bit]
+    elif isinstance(op, Gate | Unitary):
+        changes["controls"] = tuple((qubits[qubit], value) for qubit, value in op.controls)
+    return replace(op, **changes)
+
+
+def renumbered(function: BooleanFunction, inputs: Sequence[int]) -> BooleanFunction:
+    return replace(function, inputs=tuple(inputs[place] for place in function.inputs))
 
 
 def in_every_branch(rewrite: Callable[[Sequence[Op]], list[Op]], ops: Iterable[Op]) -> list[Op]:

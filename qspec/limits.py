@@ -6,6 +6,7 @@ from typing import TypeVar
 from qspec.diagnostics import LimitError
 
 FILE_BYTES = 1_000_000
+CIRCUIT_FILE_BYTES = 20_000_000
 NESTING = 50
 YAML_VALUES = 100_000
 EXPRESSION_CHARACTERS = 50_000

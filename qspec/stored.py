@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -72,4 +72,4 @@ def _validator(schema: str) -> Draft202012Validator:
 
 
 def store_sources(sources: Iterable[Source]) -> list[dict[str, str]]:
-    return [{"name": source.name, "text": source.text} for source in sources]
+    return [{k: v for k, v in asdict(source).items() if v is not None} for source in sources]

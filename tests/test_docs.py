@@ -71,6 +71,8 @@ def test_snippets_and_links(page, cli, tmp_path, monkeypatch):
         elif language == "python":
             Path("snippet.py").write_text(block, encoding="utf-8")
             names = runpy.run_path("snippet.py", names)
+            if "def test_" in block:
+                subprocess.run([sys.executable, "-m", "pytest", "snippet.py"], check=True)
 
 
 def test_the_reference_has_every_gate_and_function():

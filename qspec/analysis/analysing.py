@@ -62,4 +62,4 @@ def _rules_only(spec: Spec) -> Spec:
         )
     players = tuple(replace(player, strategy=None) for player in spec.body.players)
     game = replace(spec.body, players=players, shared=())
-    return replace(spec, body=game, registers={}, unitaries={}, oracles={})
+    return replace(spec, body=game, registers={}, unitaries={}, oracles={}, circuits={})

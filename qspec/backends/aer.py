@@ -15,16 +15,17 @@ from qspec import limits
 from qspec.backends.base import Simulator, batch_sizes, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, shots_at_once
-from qspec.backends.gate_errors import DEPOLARIZE, with_gate_errors
+from qspec.backends.gate_errors import with_gate_errors
 from qspec.backends.qiskit_calls import Call, as_matrix, calls
 from qspec.backends.qiskit_circuits import blank, extend, make_calls
-from qspec.backends.qiskit_noise import as_small_gates, depolarization, readout_model
+from qspec.backends.qiskit_noise import aer_error, as_small_gates, readout_model
 from qspec.backends.stim_program import as_cliffords
 from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals
 from qspec.diagnostics import BackendError, SpecError
 from qspec.ir import (
     Barrier,
     BitRows,
+    Channel,
     Circuit,
     Gate,
     If,
@@ -56,17 +57,20 @@ class AerBackend(Simulator):
             return
         noise = self.options.noise
         has_gate_errors = bool(noise and noise.depolarizing)
-        if has_gate_errors:
+        if has_gate_errors or any(isinstance(op, Channel) for op in walk(circuit.ops)):
             circuit = replace(circuit, ops=as_small_gates(circuit.ops))
         method, ops, places = _method(circuit)
         built = blank(max(places.values()) + 1, circuit.bit_count)
         extend(built, with_gate_errors(ops, noise), partial(_append, places=places))
         is_dynamic = first_dynamic(ops) is not None
-        if has_gate_errors and method == "statevector":
+        has_errors = has_gate_errors or any(isinstance(op, Channel) for op in walk(ops))
+        if has_errors and method == "statevector":
             method = noisy_method(built.num_qubits, shots, is_dynamic=is_dynamic)
         simulator = AerSimulator(
             method=method,
-            shot_branching_enable=method == "statevector" and is_dynamic and noise is None,
+            shot_branching_enable=method == "statevector"
+            and is_dynamic
+            and not (noise or has_errors),
             noise_model=readout_model(noise.readout) if noise and noise.readout else None,
         )
         most = shots_at_once(circuit.bit_count, _MOST_SHOTS_AT_ONCE)
@@ -119,8 +123,8 @@ def first_dynamic(ops: tuple[Op, ...]) -> Op | None:
 
 
 def _append(built: QuantumCircuit, op: Op, places: Mapping[int, int]) -> None:
-    if isinstance(op, Gate) and op.name == DEPOLARIZE:
-        error = depolarization(op.angles[0], len(op.targets))
+    if isinstance(op, Channel):
+        error = aer_error(op.name, op.chance, len(op.targets))
         built.append(error, [places[qubit] for qubit in op.targets], copy=False)
     elif isinstance(op, Oracle) and is_cheaper_as_diagonal(op):
         turn = [Call("h", (target,)) for target in op.targets]

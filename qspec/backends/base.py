@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from qspec.backends.counts import Counts
+from qspec.backends.qiskit_calls import refusal_of
 from qspec.diagnostics import Diagnostic, LimitError, Problems, SpecError
-from qspec.ir import BitRows, Circuit, If, Measure, Reset, qubits_of, walk
+from qspec.ir import BitRows, Channel, Circuit, If, Measure, Reset, qubits_of, walk
 from qspec.options import RunOptions
 from qspec.progress import Progress, unheard
 from qspec.seeds import derive_seed
@@ -129,6 +130,9 @@ class Backend(ABC):
         problems = Problems()
         for circuit in circuits:
             with problems.collecting():
+                for op in walk(circuit.ops) if self.capabilities.is_device else ():
+                    if isinstance(op, Channel):
+                        raise refusal_of(op)
                 self.check(circuit)
         problems.raise_any()
 

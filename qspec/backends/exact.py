@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from qiskit.quantum_info import Operator, Statevector
 
 from qspec import ir, limits
 from qspec.backends.base import EXACT, Backend, Execution, Order, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
 from qspec.backends.counts import Counts, require_room, shots_at_once
-from qspec.circuits.matrices import target_matrix
-from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals, oracle_gates
+from qspec.backends.state_vectors import NEGLIGIBLE, collapsed, disturbed, evolve, fingerprint
 from qspec.diagnostics import LimitError
 from qspec.gates import Matrix
 
-_NEGLIGIBLE = 1e-22  # far above rounding noise in a probability, and far below the 1e-9 of claims
 _MOST_BRANCHES = 65_536
 
 
@@ -56,50 +53,25 @@ class _Branch:
     observed: frozenset[int] = frozenset()  # axes that are measured but not yet collapsed
 
     def collapse(self, axis: int) -> Iterator[tuple[int, _Branch]]:
-        for value in (0, 1):
-            state = self.state.copy()
-            np.moveaxis(state, axis, 0)[1 - value] = 0
-            chance = float(np.vdot(state, state).real)
-            if chance > _NEGLIGIBLE:
-                settled = {bit for bit, awaited in self.pending.items() if awaited == axis}
-                pending = {bit: self.pending[bit] for bit in self.pending.keys() - settled}
-                ones = self.ones | settled if value else self.ones
-                state /= np.sqrt(chance)
-                yield (
-                    value,
-                    _Branch(
-                        state, self.probability * chance, ones, pending, self.observed - {axis}
-                    ),
-                )
-
-    def evolve(
-        self, matrix: Matrix, axes: Sequence[int], controls: Iterable[tuple[int, bool]] = ()
-    ) -> None:
-        fixed = {axis: int(value) for axis, value in controls}
-        part = self.state[tuple(fixed.get(axis, slice(None)) for axis in range(self.state.ndim))]
-        free = [axis for axis in reversed(range(self.state.ndim)) if axis not in fixed]
-        evolved = Statevector(part.ravel()).evolve(
-            Operator(matrix), [free.index(a) for a in reversed(axes)]
-        )
-        part[...] = evolved.data.reshape(part.shape)
+        settled = {bit for bit, awaited in self.pending.items() if awaited == axis}
+        for value, chance, state in collapsed(self.state, axis):
+            pending = {bit: self.pending[bit] for bit in self.pending.keys() - settled}
+            ones, observed = self.ones | settled if value else self.ones, self.observed - {axis}
+            yield value, _Branch(state, self.probability * chance, ones, pending, observed)
 
     def identity(self) -> object:
         """Equal for branches that differ only in probability and global phase."""
-        flat = self.state.ravel()
-        anchor = flat[np.argmax(abs(flat) > 0.6180339 * abs(flat).max())]
-        rounded = np.round(flat * (abs(anchor) / anchor), 12) + 0.0  # adding turns -0.0 into 0.0
-        return (
-            self.ones,
-            frozenset(self.pending.items()),
-            self.observed,
-            hashlib.sha1(rounded).digest(),
-        )
+        return self.record(), fingerprint(self.state)
+
+    def record(self) -> object:
+        """Equal for branches that have measured alike."""
+        return self.ones, frozenset(self.pending.items()), self.observed
 
     def counts(self, circuit: ir.Circuit) -> Iterator[Counts]:
         axes = sorted(set(self.pending.values()))
         others = tuple(axis for axis in range(self.state.ndim) if axis not in axes)
         chances = (abs(self.state) ** 2).sum(axis=others).ravel()
-        possible = np.flatnonzero(chances > _NEGLIGIBLE)
+        possible = np.flatnonzero(chances > NEGLIGIBLE)
         require_room(len(possible), len(circuit.outcome_bits))
         step = shots_at_once(circuit.bit_count, len(possible))
         for seen in np.split(possible, range(step, len(possible), step)):
@@ -126,12 +98,14 @@ class _Walk:
                 branches = self._reset(op, branches)
             elif isinstance(op, ir.If):
                 branches = self._fork(op, branches)
+            elif isinstance(op, ir.Channel):
+                branches = self._disturb(op, branches)
             elif not isinstance(op, ir.Barrier):
                 branches = self._settled(
                     branches, op, axes=[self.axes[q] for q in ir.qubits_of(op)]
                 )
                 for branch in branches:
-                    self._apply(op, branch)
+                    evolve(branch.state, op, self.axes)
         return branches
 
     def _reset(self, op: ir.Reset, branches: list[_Branch]) -> list[_Branch]:
@@ -141,6 +115,20 @@ class _Walk:
             replace(b, state=np.flip(b.state, axis).copy()) if one else b for one, b in outcomes
         )
         return _merged(zeroed, op)
+
+    def _disturb(self, op: ir.Channel, branches: list[_Branch]) -> list[_Branch]:
+        axes = [self.axes[qubit] for qubit in op.targets]
+        errors = (
+            replace(
+                branch,
+                state=state,
+                probability=branch.probability * chance,
+                pending=dict(branch.pending),
+            )
+            for branch in self._settled(branches, op, axes=axes)
+            for chance, state in disturbed(branch.state, op, axes)
+        )
+        return _fewest(_merged(errors, op))
 
     def _fork(self, op: ir.If, branches: list[_Branch]) -> list[_Branch]:
         branches = self._settled(branches, op, bits=op.condition.inputs)
@@ -171,31 +159,30 @@ class _Walk:
             return branches
         return _merged((outcome for branch in branches for outcome in split(branch)), op)
 
-    def _apply(self, op: ir.Reversible | ir.Prepare, branch: _Branch) -> None:
-        axes = [self.axes[qubit] for qubit in op.targets]
-        if isinstance(op, ir.Prepare):
-            moved = np.moveaxis(branch.state, axes, range(len(axes)))
-            moved[...] = np.multiply.outer(
-                np.reshape(op.amplitudes, (2,) * len(axes)), moved[(0,) * len(axes)]
+
+def _fewest(branches: list[_Branch]) -> list[_Branch]:
+    """Errors multiply the branches, but a mixture needs no more states than it has amplitudes."""
+    alike = defaultdict(list)
+    for branch in branches:
+        alike[branch.record()].append(branch)
+    fewest = []
+    for first, *others in alike.values():
+        if len(others) < first.state.size:
+            fewest += [first, *others]
+            continue
+        rows = np.array([b.state.ravel() * np.sqrt(b.probability) for b in (first, *others)])
+        _, sizes, states = np.linalg.svd(rows, full_matrices=False)
+        fewest += (
+            replace(
+                first,
+                state=state.reshape(first.state.shape).copy(),
+                probability=float(size**2),
+                pending=dict(first.pending),
             )
-        elif not isinstance(op, ir.Oracle):
-            branch.evolve(
-                target_matrix(op), axes, [(self.axes[q], value) for q, value in op.controls]
-            )
-        elif not is_cheaper_as_diagonal(op):
-            for gate in oracle_gates(op):
-                self._apply(gate, branch)
-        else:
-            turn = [ir.Gate("h", (target,)) for target in op.targets]
-            for gate in turn:
-                self._apply(gate, branch)
-            for qubits, phases in oracle_diagonals(op):
-                moved = np.moveaxis(
-                    branch.state, [self.axes[q] for q in qubits], range(-len(qubits), 0)
-                )
-                moved *= phases.reshape((2,) * len(qubits))
-            for gate in turn:
-                self._apply(gate, branch)
+            for size, state in zip(sizes, states, strict=True)
+            if size**2 > NEGLIGIBLE
+        )
+    return fewest
 
 
 def _merged(branches: Iterable[_Branch], op: ir.Op) -> list[_Branch]:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from qspec.ir import Barrier, Gate, If, Op, Parity, Unitary, qubits_of
+from qspec.ir import Barrier, Channel, Gate, If, Op, Parity, Unitary, qubits_of
 from qspec.noise import Noise
-
-DEPOLARIZE = "depolarize"  # names a `Gate` that marks an error; its one angle is the chance
 
 
 def with_gate_errors(ops: Sequence[Op], noise: Noise | None) -> tuple[Op, ...]:
@@ -20,7 +18,7 @@ def with_gate_errors(ops: Sequence[Op], noise: Noise | None) -> tuple[Op, ...]:
             op = replace(op, then=then, otherwise=otherwise)
         marked.append(op)
         if isinstance(op, Gate | Unitary):
-            marked.append(Gate(DEPOLARIZE, qubits_of(op), (noise.depolarizing,)))
+            marked.append(Channel("depolarize", qubits_of(op), noise.depolarizing))
     return tuple(marked)
 
 

@@ -17,10 +17,12 @@ import numpy as np
 from qspec.circuits import matrices
 from qspec.circuits.esop import cubes
 from qspec.circuits.oracles import oracle_gates
+from qspec.diagnostics import SpecError
 from qspec.gates import BASE_GATES, GATES, HalfTurns
 from qspec.ir import (
     Barrier,
     BooleanFunction,
+    Channel,
     Gate,
     Measure,
     Op,
@@ -69,8 +71,15 @@ def calls(op: Op) -> Iterator[Call]:
             yield Call("measure", op.targets, bit=op.bit)
         case Reset():
             yield Call("reset", op.targets)
+        case Channel():
+            raise refusal_of(op)
         case Barrier():
             yield Call("barrier", op.targets)
+
+
+def refusal_of(op: Channel) -> SpecError:
+    remedy = "run it on `exact`, `aer` or `stim`, or export it to `stim`"
+    return SpecError(f"`{op.name}` is simulated noise, which is no gate", op.span, remedy)
 
 
 def as_matrix(call: Call) -> Call:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 from qiskit import transpile
 from qiskit.circuit import Instruction
-from qiskit_aer.noise import NoiseModel, ReadoutError, pauli_error
+from qiskit_aer.noise import NoiseModel, ReadoutError, amplitude_damping_error, pauli_error
 
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import blank, make_calls
 from qspec.circuits.clifford import clifford_gates
 from qspec.circuits.matrices import full_matrix
 from qspec.circuits.oracles import oracle_gates
+from qspec.gates import pauli_errors
 from qspec.ir import Gate, If, Op, Oracle, Prepare, Unitary, qubits_of
 
 
@@ -23,12 +23,12 @@ def as_small_gates(ops: Sequence[Op]) -> tuple[Op, ...]:
     return tuple(small for op in ops for small in _small_gates(op))
 
 
-@lru_cache(maxsize=8)
-def depolarization(chance: float, qubits: int) -> Instruction:
-    """Stim's convention. Aer's own `depolarizing_error` counts the identity among the errors."""
-    identity, *errors = map("".join, product("IXYZ", repeat=qubits))
-    terms = [(identity, 1 - chance), *((error, chance / len(errors)) for error in errors)]
-    return pauli_error(terms).to_instruction()
+@lru_cache(maxsize=64)
+def aer_error(channel: str, chance: float, qubits: int) -> Instruction:
+    """Aer's own `depolarizing_error` counts the identity among the errors, and Stim's does not."""
+    if channel == "damp":
+        return amplitude_damping_error(chance).to_instruction()
+    return pauli_error(list(pauli_errors(channel, chance, qubits).items())).to_instruction()
 
 
 def readout_model(chance: float) -> NoiseModel:

@@ -11,12 +11,24 @@ import stim
 from numpy.typing import NDArray
 
 from qspec import limits
-from qspec.backends.gate_errors import DEPOLARIZE, is_pauli_feedback, with_gate_errors
+from qspec.backends.gate_errors import is_pauli_feedback, with_gate_errors
 from qspec.circuits.clifford import clifford_gates, stim_line
 from qspec.circuits.oracles import oracle_gates
 from qspec.circuits.paths import Known
 from qspec.diagnostics import SpecError
-from qspec.ir import Barrier, BooleanFunction, Gate, If, Measure, Op, Oracle, Parity, Prepare, Reset
+from qspec.ir import (
+    Barrier,
+    BooleanFunction,
+    Channel,
+    Gate,
+    If,
+    Measure,
+    Op,
+    Oracle,
+    Parity,
+    Prepare,
+    Reset,
+)
 from qspec.noise import Noise
 
 
@@ -67,7 +79,9 @@ def as_cliffords(ops: Sequence[Op]) -> tuple[Op, ...]:
             rewritten.append(
                 replace(op, then=as_cliffords(op.then), otherwise=as_cliffords(op.otherwise))
             )
-        elif isinstance(op, Measure | Reset | Barrier):
+        elif isinstance(op, Channel) and op.name == "damp":
+            raise SpecError("Stim cannot run `damp`", op.span, "use `--backend aer` or `exact`")
+        elif isinstance(op, Measure | Reset | Barrier | Channel):
             rewritten.append(op)
         else:
             for part in oracle_gates(op) if isinstance(op, Oracle) else (op,):
@@ -120,8 +134,8 @@ def branches(ops: Sequence[Op], noise: Noise | None = None) -> Branch:
 
 def _append(branch: Branch, op: Op, noise: Noise | None) -> None:
     match op:
-        case Gate(name, targets, (chance,)) if name == DEPOLARIZE:
-            branch.lines.append(f"DEPOLARIZE{len(targets)}({chance}) {' '.join(map(str, targets))}")
+        case Channel():
+            branch.lines.append(_error_line(op))
         case Gate():
             branch.lines.append(stim_line(op))
         case Measure():
@@ -135,6 +149,14 @@ def _append(branch: Branch, op: Op, noise: Noise | None) -> None:
             branch.lines.append("TICK")
         case If(Parity() as condition):
             branch.lines += _pauli_feedback(op, condition, branch.records, branch.measurements)
+
+
+def _error_line(op: Channel) -> str:
+    qubits = " ".join(map(str, op.targets))
+    name = {"bit_flip": "X_ERROR", "phase_flip": "Z_ERROR"}.get(
+        op.name, f"DEPOLARIZE{len(op.targets)}"
+    )
+    return f"{name}({op.chance}) {qubits}"
 
 
 def _pauli_feedback(

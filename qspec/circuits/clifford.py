@@ -20,7 +20,7 @@ from qspec.ir import Gate, Op, Prepare, Unitary, qubits_of
 
 _Movable = TypeVar("_Movable", bound=Gate | Unitary)
 _PAULI_MATRICES = [BASE_GATES[name].matrix() for name in ("id", "x", "y", "z")]
-_FROM_STIM = {
+FROM_STIM = {
     stim_name: (gate.name, controls)
     for gate in BASE_GATES.values()
     for controls, stim_name in enumerate(gate.stim)
@@ -105,8 +105,8 @@ def from_stim(circuit: stim.Circuit) -> list[Gate]:
     for instruction in circuit.flattened():
         for group in instruction.target_groups():
             qubits = [target.value for target in group]
-            if instruction.name in _FROM_STIM:
-                name, controls = _FROM_STIM[instruction.name]
+            if instruction.name in FROM_STIM:
+                name, controls = FROM_STIM[instruction.name]
                 enabling = tuple((qubit, True) for qubit in qubits[:controls])
                 gates.append(Gate(name, tuple(qubits[controls:]), (), enabling))
             else:

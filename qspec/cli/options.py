@@ -8,7 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from qspec.diagnostics import Source, SpecError
+from qspec.loading import load_sound, parse_fills
 from qspec.options import OPTIONS, RunOptions, spelt
+from qspec.spec.model import Spec
 from qspec.spec.nodes import Text
 
 
@@ -25,6 +27,13 @@ SpecName = Annotated[
 ]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a param. Repeatable.")
+]
+Fills = Annotated[
+    list[str] | None,
+    Option("--with", metavar="NAME=FILE", help="Fill a slot, or replace a circuit. Repeatable."),
+]
+Sheet = Annotated[
+    str | None, Option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number.")
 ]
 CaseName = Annotated[
     str | None, Option("--case", metavar="NAME", help="A case of the spec, by name or number.")
@@ -66,6 +75,10 @@ def _parameter(name: str) -> inspect.Parameter:
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=flagged
     )
+
+
+def load(spec: str, fills: Sequence[str] | None) -> Spec:
+    return load_sound(spec, parse_fills(fills))
 
 
 def parse_settings(settings: Sequence[str] | None) -> dict[str, Text]:

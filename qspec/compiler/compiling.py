@@ -1,6 +1,7 @@
 """The one path from a spec to a plan."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from qspec import limits
@@ -26,7 +27,12 @@ def compile_variants(spec: Spec, variants: Sequence[Variant], *, optimize: bool)
 
 
 def compile_case(
-    spec: Spec, case: str | None, params: Params | None, *, optimize: bool = True
+    spec: Spec,
+    case: str | None,
+    params: Params | None,
+    *,
+    optimize: bool = True,
+    is_traced: bool = False,
 ) -> Plan:
     """The plan of the defaults, or of a case that stands for one setting of the params."""
     first, *others = select(spec, case, params)
@@ -35,18 +41,23 @@ def compile_case(
             f"the case `{case}` stands for {len(others) + 1} cases",
             help=f"name one of {listing((variant.name for variant in (first, *others)), 3)}",
         )
-    return compile_variant(spec, first, optimize=optimize)
+    return compile_variant(spec, first, optimize=optimize, is_traced=is_traced)
 
 
-def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> Plan:
+def compile_variant(
+    spec: Spec, variant: Variant, *, optimize: bool = True, is_traced: bool = False
+) -> Plan:
     """Compile, or raise every error that the spec has with these params."""
 
     def plan(context: Context, params: Mapping[str, Value]) -> Plan:
+        context.is_traced = is_traced
         try:
             scoring: Scoring = spec.compile_body(context, spec.body)
         except RecursionError:
             remedy = "use fewer layers of blocks and unitaries"
             raise SpecError("the steps nest too deeply to compile", help=remedy) from None
+        if context.missing:
+            scoring = replace(scoring, trials=(), shown=(), sampler=None, missing=context.missing)
         expectations = (spec.expectations, *([variant.case.expectations] if variant.case else []))
         if not any(part.noiseless for part in expectations) and scoring.own_claims.all:
             expectations = (*expectations, scoring.own_claims)
@@ -60,6 +71,7 @@ def compile_variant(spec: Spec, variant: Variant, *, optimize: bool = True) -> P
             expectations=expectations,
             optimize=optimize,
             warnings=(*spec.warnings, *context.warnings),
+            notes=tuple(context.notes),
             reached=context.reached,
             figures={str(name): Name(name.span, name) for name in named},
         )

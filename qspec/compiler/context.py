@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from qspec import ir, limits
-from qspec.diagnostics import LimitError, Problems, Span, SpecError
+from qspec.diagnostics import Diagnostic, LimitError, Problems, Span, SpecError
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Expr
@@ -26,6 +26,9 @@ class Context:
     optimize: bool
     warnings: Problems = field(default_factory=Problems)
     reached: set[Span] = field(default_factory=set)  # the steps that have been lowered
+    notes: dict[str, None] = field(default_factory=dict)  # for the report, each once
+    missing: Diagnostic | None = None  # the first part that the spec leaves to someone else
+    is_traced: bool = False  # whether to mark where each step ends
 
     def size(self, expr: Expr, scope: Scope, most: int, of: str, least: int = 1) -> int:
         """A count of qubits, bits, players or repeats, within its limits."""

@@ -1,7 +1,6 @@
 """Classical expressions as Boolean functions: the values of oracles, and feedback conditions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -65,10 +64,6 @@ def match_conditions(
         return np.array([truths(arm, evaluator.rows) for arm in held]).T
 
     return _tabulated(matches, subject, "this value") if keys else ()
-
-
-def renumbered(function: BooleanFunction, inputs: Sequence[int]) -> BooleanFunction:
-    return replace(function, inputs=tuple(inputs[place] for place in function.inputs))
 
 
 def _tabulated(

@@ -18,7 +18,7 @@ from qspec.compiler.passes import Rewritten, allowed_rewrites, rewrite
 from qspec.compiler.plan import Scoring, Trial
 from qspec.compiler.replies import as_answer
 from qspec.compiler.rules import Asked, Rules, Seat, join_members
-from qspec.compiler.sampling import any_answers, any_round, draw_questions
+from qspec.compiler.sampling import DRAWS_BEFORE_A_RUN, any_answers, any_round, draw_questions
 from qspec.compiler.steps import Lowering
 from qspec.diagnostics import Diagnostic
 from qspec.expr.evaluator import unpack
@@ -27,8 +27,6 @@ from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister, Deferred, Derived, Formula
 from qspec.expr.values import Value
 from qspec.spec.model import NonlocalGame, Strategy
-
-_DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def compile_game(context: Context, game: NonlocalGame) -> Scoring:
     seating = _Seating(context, rules)
     is_sampled = rules.question_count > limits.CIRCUITS
     if is_sampled:
-        drawn = draw_questions(rules, _DRAWS_BEFORE_A_RUN, seed=0)
+        drawn = draw_questions(rules, DRAWS_BEFORE_A_RUN, seed=0)
         questions = [(asked, Fraction(1, len(drawn))) for asked in drawn]
     else:
         questions = list(rules.questions.items())

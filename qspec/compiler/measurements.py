@@ -11,7 +11,7 @@ from qspec.compiler.operands import Picked, joined, pick, require_distinct
 from qspec.diagnostics import SpecError, located, plural
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.scope import BitRegister, Scope, Unavailable
-from qspec.expr.syntax import Apply
+from qspec.expr.syntax import Apply, Operand
 from qspec.expr.values import Value, describe
 
 
@@ -77,8 +77,23 @@ class Memory:
             widths = [len(operand.indices) for operand in operands]
         else:
             widths = [1] * len(step.targets)
+        bits = self.write(step.targets, widths, len(observed), evaluator, scope)
+        return [
+            ir.Measure(on, bit, observable, starts_step=bit == bits[0], span=step.span)
+            for (on, observable), bit in zip(observed, bits, strict=True)
+        ]
+
+    def write(
+        self,
+        named: Sequence[Operand],
+        widths: Sequence[int],
+        count: int,
+        evaluator: Evaluator,
+        scope: Scope,
+    ) -> Indices:
+        """The bits that a step measures so many results into. A new name gets its width."""
         targets = []
-        for target, width in zip(step.targets, widths, strict=True):
+        for target, width in zip(named, widths, strict=True):
             if target.register not in self.registers:
                 if target.subscripts:
                     raise SpecError(
@@ -91,18 +106,15 @@ class Memory:
             targets.append(pick(target, self.registers, evaluator, scope))
         bits = joined(targets)
         require_distinct(bits, targets, "bit")
-        if len(bits) != len(observed):
+        if len(bits) != count:
             raise SpecError(
-                f"this measures {plural(len(observed), 'bit')}, but there is room for {len(bits)}",
+                f"this measures {plural(count, 'bit')}, but there is room for {len(bits)}",
                 targets[0].span,
                 "measure into a new name, or into a slice of that width",
             )
-        for target, picked in zip(step.targets, targets, strict=True):
+        for target, picked in zip(named, targets, strict=True):
             self._write(target.register, picked.indices)
-        return [
-            ir.Measure(on, bit, observable, starts_step=bit == bits[0], span=step.span)
-            for (on, observable), bit in zip(observed, bits, strict=True)
-        ]
+        return bits
 
     def _write(self, name: str, bits: Sequence[int]) -> None:
         indices, before = self.registers[name] or (), self.names.get(name)
@@ -126,7 +138,7 @@ def _observables(
     observed = []
     for text, place in texts:
         with located(step.head.arguments[place].span):
-            sign, letters = _signed_pauli(text)
+            sign, letters = signed_pauli(text)
             if len(texts) == len(letters) == 1:
                 return [((qubit,), sign + letters) for qubit in qubits]
             if len(letters) != len(qubits):
@@ -141,7 +153,7 @@ def _observables(
     return observed
 
 
-def _signed_pauli(text: Value) -> tuple[str, str]:
+def signed_pauli(text: Value) -> tuple[str, str]:
     found = isinstance(text, str) and re.fullmatch(r"\+?(-?)([IXYZ]+)", text.upper())
     if not found or not found[2].strip("I"):
         raise SpecError(

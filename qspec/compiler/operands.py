@@ -9,7 +9,7 @@ from qspec.diagnostics import Span, SpecError, located, plural
 from qspec.expr import operators
 from qspec.expr.evaluator import Evaluator
 from qspec.expr.scope import Scope
-from qspec.expr.syntax import Operand
+from qspec.expr.syntax import Head, Operand
 
 Registers = Mapping[str, Indices | None]
 
@@ -81,3 +81,13 @@ def require_distinct(
     raise SpecError(
         f"this step uses the same {unit} twice", blamed.span, f"give each operand its own {unit}s"
     )
+
+
+def require_arguments(head: Head, count: int) -> None:
+    if len(head.arguments) != count:
+        blanks = f"({', '.join(['...'] * count)})" if count else ""
+        raise SpecError(
+            f"`{head.name}` takes {plural(count, 'argument')}, not {len(head.arguments)}",
+            head.span,
+            f"write `{head.name}{blanks}`",
+        )

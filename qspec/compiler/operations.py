@@ -10,7 +10,15 @@ from qspec import ir, limits
 from qspec.circuits import matrices
 from qspec.compiler import functions, modifiers
 from qspec.compiler.context import Context, Indices
-from qspec.compiler.operands import Picked, broadcast, fit, joined, require_distinct
+from qspec.compiler.imports import CircuitCall
+from qspec.compiler.operands import (
+    Picked,
+    broadcast,
+    fit,
+    joined,
+    require_arguments,
+    require_distinct,
+)
 from qspec.compiler.states import unitary_matrix
 from qspec.diagnostics import Span, SpecError, located, plural
 from qspec.expr.numbers import half_turns, inexact
@@ -56,8 +64,11 @@ class Operations:
         arguments = tuple(
             self._evaluator.evaluate(argument, scope) for argument in step.head.arguments
         )
-        if name in spec.oracles:
-            _require_arguments(step.head, 0)
+        if name in spec.circuits:
+            call = CircuitCall(self._context, step, arguments, operands)
+            instances = [(call.qubits, call.as_unitary())]
+        elif name in spec.oracles:
+            require_arguments(step.head, 0)
             instances = [self._oracle(spec.oracles[name], operands, targets, step.span)]
         elif spec.verb(step) == "unknown":
             raise SpecError  # the name check has reported it
@@ -88,7 +99,7 @@ class Operations:
         for head in heads:
             word = head.name.lower()
             if word in ("inv", "pow"):
-                _require_arguments(head, int(word == "pow"))
+                require_arguments(head, int(word == "pow"))
                 given = [self._evaluator.evaluate_as(real, k, scope) for k in head.arguments] or [
                     -1
                 ]
@@ -97,7 +108,7 @@ class Operations:
                     0, (int(exponent) if exponent == int(exponent) else exponent, head.span)
                 )
             elif word in ("ctrl", "negctrl"):
-                _require_arguments(head, min(1, len(head.arguments)))
+                require_arguments(head, min(1, len(head.arguments)))
                 counts = [
                     self._context.size(k, scope, limits.QUBITS, "controls") for k in head.arguments
                 ]
@@ -118,7 +129,7 @@ class Operations:
         self, gate: GateName, arguments: Sequence[Value], operands: Sequence[Picked], step: Apply
     ) -> list[Instance]:
         head, base = step.head, gate.base
-        _require_arguments(head, len(base.periods))
+        require_arguments(head, len(base.periods))
         if len(operands) != gate.qubits:
             example = ", ".join(f"q[{k}]" for k in range(gate.qubits))
             raise SpecError(
@@ -146,7 +157,7 @@ class Operations:
         step: Apply,
         lower_body: BodyLowerer,
     ) -> list[Instance]:
-        _require_arguments(step.head, len(unitary.parameters))
+        require_arguments(step.head, len(unitary.parameters))
         name = str(unitary.name)
         if isinstance(unitary, model.MatrixUnitary):
             matrix, qubits = self._matrix(unitary, arguments), joined(operands)
@@ -224,7 +235,7 @@ class Operations:
         key = (name, len(written) if targets else 1)
         if key not in self._oracles:
             self._oracles[key] = functions.oracle_functions(oracle, widths, key[1], constants)
-        on_qubits = tuple(functions.renumbered(function, inputs) for function in self._oracles[key])
+        on_qubits = tuple(ir.renumbered(function, inputs) for function in self._oracles[key])
         return (*inputs, *written), [ir.Oracle(name, inputs, on_qubits, written, span=span)]
 
     def _widths(self, widths: Mapping[Text, Expr], scope: Scope) -> dict[str, int]:
@@ -233,13 +244,3 @@ class Operations:
             name: size(width, scope, limits.QUBITS, "qubits", least=0)
             for name, width in widths.items()
         }
-
-
-def _require_arguments(head: Head, count: int) -> None:
-    if len(head.arguments) != count:
-        blanks = f"({', '.join(['...'] * count)})" if count else ""
-        raise SpecError(
-            f"`{head.name}` takes {plural(count, 'argument')}, not {len(head.arguments)}",
-            head.span,
-            f"write `{head.name}{blanks}`",
-        )

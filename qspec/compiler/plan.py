@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Protocol
@@ -11,8 +11,8 @@ from qspec.compiler.passes import allowed_rewrites, rewrite_circuit
 from qspec.compiler.passes.merges import merge_note
 from qspec.compiler.rules import Asked, Rules
 from qspec.compiler.variants import Variant
-from qspec.diagnostics import Diagnostic, MissingPart, Span
-from qspec.expr.scope import Scope
+from qspec.diagnostics import Diagnostic, MissingPart, Span, SpecError, suggest
+from qspec.expr.scope import Deferred, Scope
 from qspec.expr.syntax import Claim, Expr
 from qspec.expr.values import Value, as_bits, show
 from qspec.ir import Circuit
@@ -34,12 +34,13 @@ class Trial:
     scope: Scope  # every name that a claim may read of one shot
     answers: tuple[Value, ...] = ()  # in a game, each seat's answer
     asked: Asked = ()  # and its question
+    probe: int = 0  # from 1, if it is an extra circuit that measures the final state
+    readings: Mapping[Hashable, Deferred] = field(default_factory=dict)  # what such a one shows
 
     @property
     def label(self) -> str:
-        return (
-            ", ".join(f"{name}={_brief(value)}" for name, value in self.choices.items()) or "main"
-        )
+        parts = [f"{name}={_brief(value)}" for name, value in self.choices.items()]
+        return ", ".join([*parts, *[f"state {self.probe}"] * bool(self.probe)]) or "main"
 
 
 def _brief(value: Value) -> str:
@@ -48,7 +49,7 @@ def _brief(value: Value) -> str:
 
 
 class Sampler(Protocol):
-    """The referee of a game whose questions are too many to list."""
+    """Chooses at random among questions or draws that are too many to list."""
 
     def trials(self, draws: int, seed: int) -> tuple[Trial, ...]:
         """Independent draws, of equal weight."""
@@ -62,7 +63,7 @@ class Scoring:
     """What one kind of spec makes of its body."""
 
     trials: tuple[Trial, ...]
-    shown: tuple[str, ...] = ()  # the names that the report tabulates
+    shown: tuple[tuple[str, ...], ...] = ()  # the names of each of the report's tables
     rules: Rules | None = None
     for_claims: tuple[Definition, ...] = ()  # names that claims get, in terms of `P` and `mean`
     sampler: Sampler | None = None  # if the trials are only a sample
@@ -81,6 +82,7 @@ class Plan:
     expectations: tuple[Expectations, ...]
     optimize: bool
     warnings: tuple[Diagnostic, ...]
+    notes: tuple[str, ...]  # what the compiler did that a reader of results should know
     reached: Set[Span]  # the steps that were compiled, as opposed to skipped by a constant
     figures: Mapping[str, Expr]  # to estimate, beside the claims
 
@@ -97,12 +99,16 @@ class Plan:
         """How many questions were drawn, or `None` if the trials cover them all."""
         return len(self.trials) if self.scoring.sampler else None
 
+    def without_probes(self) -> Plan:
+        own = tuple(trial for trial in self.trials if not trial.probe)
+        return replace(self, scoring=replace(self.scoring, trials=own))
+
     def require_circuits(self) -> None:
         if self.scoring.missing:
             raise MissingPart.of([self.scoring.missing])
 
     def drawn(self, seed: int, draws: int | None = None) -> Plan:
-        """The plan with the questions of one run. Only a sampled game's differ from run to run."""
+        """The plan with the questions of one run. They differ only where they are sampled."""
         if not self.scoring.sampler:
             return self
         trials = self.scoring.sampler.trials(draws or DRAWS, seed)
@@ -123,6 +129,16 @@ class Plan:
             return None
         written = [trial.circuit for trial in self.trials[:_CIRCUITS_LOOKED_OVER]]
         return merge_note(written, on_device=on_device, is_validator=self.spec.kind == "validator")
+
+    def labelled(self, labels: Sequence[str]) -> list[Trial]:
+        """The trials of these labels, or else all, each with its circuit as it would run."""
+        self.require_circuits()
+        trials = [replace(t, circuit=c) for t, c in zip(self.trials, self.circuits(), strict=True)]
+        by_label = {trial.label.replace(" ", ""): trial for trial in trials}
+        for label in labels:
+            if label.replace(" ", "") not in by_label:
+                raise SpecError(f"there is no circuit `{label}`", help=suggest(label, by_label))
+        return [by_label[label.replace(" ", "")] for label in labels] or trials
 
     def claims(self, *, noise: bool) -> tuple[Claim, ...]:
         return tuple(claim for part in self.expectations for claim in part.under(noise=noise))

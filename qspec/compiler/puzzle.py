@@ -1,9 +1,13 @@
-"""A puzzle is one circuit for each value of its draws, with outputs computed from each shot."""
+"""A puzzle is one circuit for each value of its draws, with outputs computed from each shot.
+
+Where the draws are too many to list, it is one circuit for each of a sample.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 
 from qspec import ir, limits
 from qspec.compiler.constants import bind_formulas
@@ -12,54 +16,115 @@ from qspec.compiler.events import check_puzzle_events
 from qspec.compiler.measurements import Memory
 from qspec.compiler.operations import Operations
 from qspec.compiler.plan import Scoring, Trial
+from qspec.compiler.sampling import DRAWS_BEFORE_A_RUN, covering, draw_places
 from qspec.compiler.steps import Lowering
-from qspec.diagnostics import SpecError
+from qspec.diagnostics import Problems, SpecError, located
+from qspec.expr.evaluator import unpack
+from qspec.expr.intervals import Bounded
 from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BitRegister
-from qspec.expr.values import Value
+from qspec.expr.syntax import Binding, free_names
+from qspec.expr.values import Value, elements
 from qspec.spec.model import Definition, Puzzle, Validator
 from qspec.spec.nodes import Text
 
-
-def compile_puzzle(context: Context, puzzle: Puzzle) -> Scoring:
-    layout, operations = Layout.of(context), Operations(context)
-    operations.check_matrices()
-    draws = _draws(context, puzzle)
-    outputs = [output.name for output in puzzle.outputs if output.parameters is None]
-    trials = []
-    for drawn in context.evaluator.budget.loop(draws):
-        memory, scope = Memory(layout, layout.bits), context.constants.child(drawn)
-        ops = Lowering(context, operations, layout.qubits, memory).program(puzzle.program, scope)
-        scope = bind_formulas(puzzle.outputs, scope.child(memory.names))
-        for name in (*outputs, *(puzzle.show or ())):
-            with context.problems.collecting(name.span):
-                RowEvaluator.empty().resolve(scope.find(name)[0])
-        if context.problems:
-            continue
-        circuit = ir.Circuit(layout.qubit_registers, memory.as_registers(), tuple(ops))
-        trials.append(Trial(drawn, Fraction(1, len(draws)), circuit, scope))
-    check_puzzle_events(context, puzzle, [trial.scope for trial in trials])
-    shown = (outputs or _always_measured(trials)) if puzzle.show is None else puzzle.show
-    return Scoring(tuple(trials), tuple(shown))
+Drawn = dict[str, Value]
 
 
-def compile_validator(context: Context, validator: Validator) -> Scoring:
-    bound = Definition(Text.at("false_accept", validator.false_accept.span), validator.false_accept)
-    return replace(compile_puzzle(context, validator), for_claims=(bound,))
-
-
-def _draws(context: Context, puzzle: Puzzle) -> list[dict[str, Value]]:
+def compile_puzzle(context: Context, puzzle: Puzzle, *, may_sample: bool = True) -> Scoring:
+    maker = _TrialMaker(context, puzzle)
     every = context.evaluator.assignments(puzzle.draw, context.constants)
     draws = list(islice(every, limits.CIRCUITS + 1))
     if not draws:
         raise SpecError("there is nothing to draw", puzzle.draw[0].span, "list at least one value")
-    if len(draws) > limits.CIRCUITS:
+    if is_sampled := len(draws) > limits.CIRCUITS:
+        _require_independent(puzzle.draw, may_sample)
+        draws = maker.sample(DRAWS_BEFORE_A_RUN, seed=0)
+    trials = maker.made(draws)
+    if not context.missing:
+        check_puzzle_events(context, puzzle, [trial.scope for trial in trials])
+    alone = [(name,) for name in _output_names(puzzle) or _always_measured(trials)]
+    shown = tuple(alone) if puzzle.show is None else puzzle.show
+    return Scoring(trials, shown, sampler=maker if is_sampled else None)
+
+
+def compile_validator(context: Context, validator: Validator) -> Scoring:
+    bound = Definition(Text.at("false_accept", validator.false_accept.span), validator.false_accept)
+    return replace(compile_puzzle(context, validator, may_sample=False), for_claims=(bound,))
+
+
+class _TrialMaker:
+    def __init__(self, context: Context, puzzle: Puzzle) -> None:
+        self._context, self._puzzle = context, puzzle
+        self._layout, self._operations = Layout.of(context), Operations(context)
+        self._operations.check_matrices()
+
+    def made(self, draws: Sequence[Drawn]) -> tuple[Trial, ...]:
+        context, puzzle, layout, trials = self._context, self._puzzle, self._layout, []
+        for drawn in context.evaluator.budget.loop(draws):
+            memory, scope = Memory(layout, layout.bits), context.constants.child(drawn)
+            lowering = Lowering(context, self._operations, layout.qubits, memory)
+            ops = lowering.program(puzzle.program, scope)
+            scope = bind_formulas(puzzle.outputs, scope.child(memory.names))
+            for name in () if context.missing else chain(_output_names(puzzle), *puzzle.show or ()):
+                with context.problems.collecting(name.span):
+                    RowEvaluator.empty().resolve(scope.find(name)[0])
+            if not context.problems:
+                circuit = ir.Circuit(layout.qubit_registers, memory.as_registers(), tuple(ops))
+                trials.append(Trial(drawn, Fraction(1, len(draws)), circuit, scope))
+        return tuple(trials)
+
+    def sample(self, count: int, seed: int) -> list[Drawn]:
+        sizes = [len(values) for values in self._values]
+        picks = draw_places(sizes, count, seed)
+        return [
+            self._named([values[k] for values, k in zip(self._values, row, strict=True)])
+            for row in picks
+        ]
+
+    def trials(self, draws: int, seed: int) -> tuple[Trial, ...]:
+        """A draw that the check did not meet may yet have an error."""
+        self._context.evaluator.budget = limits.Budget()
+        self._context.problems = Problems()
+        trials = self.made(self.sample(draws, seed))
+        self._context.problems.raise_any()
+        return trials
+
+    def for_any_draw(self, trial: Trial) -> Trial:
+        covered = self._named(list(map(covering, self._values)))
+        (bits,) = islice(
+            trial.scope.frames(), len(self._puzzle.outputs), len(self._puzzle.outputs) + 1
+        )
+        scope = self._context.constants.child({name: Bounded(v) for name, v in covered.items()})
+        return replace(trial, scope=bind_formulas(self._puzzle.outputs, scope.child(bits.names)))
+
+    @cached_property
+    def _values(self) -> list[Sequence[Value]]:
+        evaluator, constants = self._context.evaluator, self._context.constants
+        return [evaluator.evaluate_as(elements, one.items, constants) for one in self._puzzle.draw]
+
+    def _named(self, values: Sequence[Value]) -> Drawn:
+        named: Drawn = {}
+        for binding, value in zip(self._puzzle.draw, values, strict=True):
+            with located(binding.span):
+                named |= unpack(binding.target, value)
+        return named
+
+
+def _require_independent(bindings: Sequence[Binding], may_sample: bool) -> None:
+    drawn = {name for binding in bindings for name in binding.names}
+    dependent = [b for b in bindings if any(name.name in drawn for name in free_names(b.items))]
+    if dependent or not may_sample:
         raise SpecError(
             f"this draws more than the limit of {limits.CIRCUITS:,} values",
-            puzzle.draw[0].span,
-            "each value is one circuit, so draw fewer, or measure qubits for the randomness",
+            (dependent or bindings)[0].span,
+            "draw fewer"
+            + may_sample * ", or let no draw depend on another, so that they can be sampled",
         )
-    return draws
+
+
+def _output_names(puzzle: Puzzle) -> list[Text]:
+    return [output.name for output in puzzle.outputs if output.parameters is None]
 
 
 def _always_measured(trials: Sequence[Trial]) -> list[str]:

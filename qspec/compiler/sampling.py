@@ -1,4 +1,4 @@
-"""Draws a game's questions at random, in proportion to their weights."""
+"""Draws at random: a game's questions in proportion to their weights, and a puzzle's values."""
 
 import math
 from collections.abc import Sequence
@@ -15,20 +15,33 @@ from qspec.expr.symbolic import UnknownBits
 from qspec.expr.syntax import Expr
 from qspec.expr.values import Bits, Value
 
+DRAWS_BEFORE_A_RUN = 64  # the sample that is checked, drawn and exported
 MOST_TRIES_PER_DRAW = 1_000
 _TRIES_AT_ONCE = 4_096
 _TRIES_BEFORE_GIVING_UP = 16 * _TRIES_AT_ONCE
 
 
 def draw_questions(rules: Rules, draws: int, seed: int) -> list[Asked]:
-    # Only a bit generator's raw stream is the same in every NumPy, and a resumed job relies on it.
-    stream = np.random.PCG64(list(f"questions {seed}".encode()))
+    stream = _stream(seed)
     if not rules.is_listable:
         return _by_rejection(rules, draws, stream)
     places, weights, kinds = rules.listing
     cumulative = np.cumsum(np.array(weights, float)[kinds])
     picked = np.searchsorted(cumulative, _uniform(stream, draws) * cumulative[-1], side="right")
     return list(map(tuple, places[:, picked].T.tolist()))
+
+
+def draw_places(sizes: Sequence[int], draws: int, seed: int) -> list[list[int]]:
+    """For each draw, a uniform place in each of some lists."""
+    places: list[list[int]] = (
+        (_uniform(_stream(seed), (draws, len(sizes))) * sizes).astype(int).tolist()
+    )
+    return places
+
+
+def _stream(seed: int) -> np.random.PCG64:
+    """Only a bit generator's raw stream is the same in every NumPy, as a resumed job needs."""
+    return np.random.PCG64(list(f"questions {seed}".encode()))
 
 
 def _by_rejection(rules: Rules, draws: int, stream: np.random.PCG64) -> list[Asked]:
@@ -89,21 +102,21 @@ def any_round(rules: Rules) -> dict[str, Value]:
 
 
 def _any_questions(rules: Rules) -> dict[str, Value]:
-    return rules.question_names([_covering(seat.questions) for seat in rules.seats])
+    return rules.question_names([covering(seat.questions) for seat in rules.seats])
 
 
 def any_answers(rules: Rules) -> dict[str, Value]:
     return rules.answer_names(
-        [_covering([a for answers in seat.answers for a in answers]) for seat in rules.seats]
+        [covering([a for answers in seat.answers for a in answers]) for seat in rules.seats]
     )
 
 
-def _covering(values: Sequence[Value]) -> Value:
+def covering(values: Sequence[Value]) -> Value:
     kinds = set(map(type, values))
     if kinds in ({Bits}, {tuple}) and len(set(map(len, values))) == 1:
         if kinds == {Bits}:
             return UnknownBits([ZERO_TO_ONE] * len(values[0]))
-        return tuple(map(_covering, zip(*values, strict=True)))
+        return tuple(map(covering, zip(*values, strict=True)))
     with suppress(SpecError):
         return Interval.hull(values)
     return EVERYTHING

@@ -4,20 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 
 from qspec import ir, limits
 from qspec.compiler import functions
 from qspec.compiler.context import Context, Indices
+from qspec.compiler.imports import CircuitCall
 from qspec.compiler.measurements import Memory
-from qspec.compiler.operands import Picked, Registers, joined, pick, require_distinct
+from qspec.compiler.operands import (
+    Picked,
+    Registers,
+    joined,
+    pick,
+    require_arguments,
+    require_distinct,
+)
 from qspec.compiler.operations import Operations
 from qspec.compiler.states import amplitudes
 from qspec.diagnostics import LimitError, Span, SpecError, plural
 from qspec.expr.evaluator import NotYetMeasured
+from qspec.expr.numbers import to_float
 from qspec.expr.operators import equal
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Apply, Expr, Operand, Prepare
-from qspec.expr.values import truth
+from qspec.expr.values import Value, describe, truth
+from qspec.gates import CHANNELS
 from qspec.spec import model
 from qspec.spec.data import match_key
 
@@ -36,6 +47,7 @@ class Lowering:
         self._operations = operations
         self._qubits = qubits
         self._memory = memory
+        self._is_traced = context.is_traced and bool(memory)
 
     def program(self, steps: model.Steps, scope: Scope) -> list[ir.Op]:
         """Lower steps that read `scope` and, as they are measured, the memory's names."""
@@ -50,7 +62,9 @@ class Lowering:
             with self._context.problems.collecting(step.span):
                 self._evaluator.budget.spend(1)
                 self._context.reached.add(step.span)
-                ops += self._step(step, scope)
+                ops += (made := self._step(step, scope))
+                if self._is_traced and isinstance(step, Apply | Prepare) and not _is_marked(made):
+                    ops.append(ir.StepEnd(span=step.span))
                 continue
             if self._memory:
                 self._memory.lose(self._written_by((step,), scope))
@@ -78,8 +92,10 @@ class Lowering:
         operands, verb = self._pick(step.operands, scope), self._context.spec.verb(step)
         if verb == "barrier":
             return self._barrier(step, operands)
-        if verb not in ("measure", "reset"):
-            targets = self._pick(step.targets, scope) if verb != "unknown" else []
+        if verb == "circuit" and self._memory and not step.modifiers:
+            return self._circuit(step, operands, self._memory, scope)
+        if verb not in model.VERBS:
+            targets = self._pick(step.targets, scope) if verb == "apply" else []
             ops = self._operations.lower(step, operands, targets, scope, self._unitary_body)
             self.used.update(joined([*operands, *targets]))
             return ops
@@ -92,10 +108,39 @@ class Lowering:
         if verb == "measure":
             self.used.update(qubits if step.head.arguments else ())
             return memory.measure(step, operands, self._evaluator, scope)
+        if verb in CHANNELS:
+            return self._noise(step, verb, operands, scope)
         if step.targets or step.head.arguments:
             raise SpecError("`reset` takes only qubits", help="write `reset q`")
         self.used.difference_update(qubits)
         return [ir.Reset((qubit,), span=step.span) for qubit in qubits]
+
+    def _circuit(
+        self, step: Apply, operands: Sequence[Picked], memory: Memory, scope: Scope
+    ) -> list[ir.Op]:
+        arguments = [self._evaluator.evaluate(argument, scope) for argument in step.head.arguments]
+        call = CircuitCall(self._context, step, arguments, operands)
+        self.used.update(call.qubits)
+        if count := len(step.targets):
+            total = sum(call.widths)
+            widths = (
+                call.widths if len(call.widths) == count else [total] if count == 1 else [1] * count
+            )
+            ops = call.measuring(memory.write(step.targets, widths, total, self._evaluator, scope))
+        else:
+            ops = call.unmeasured()
+        return ir.in_every_branch(_with_step_ends, ops) if self._is_traced else ops
+
+    def _noise(
+        self, step: Apply, name: str, operands: Sequence[Picked], scope: Scope
+    ) -> list[ir.Op]:
+        require_arguments(step.head, 1)
+        if step.targets:
+            raise SpecError(f"`{name}` takes no `->`", step.targets[0].span, "remove it")
+        chance = self._evaluator.evaluate_as(_as_chance, step.head.arguments[0], scope)
+        require_distinct(qubits := joined(operands), operands)
+        self.used.update(qubits)
+        return [ir.Channel(name, (qubit,), chance, span=step.span) for qubit in qubits if chance]
 
     def _barrier(self, step: Apply, operands: Sequence[Picked]) -> list[ir.Op]:
         if step.modifiers or step.targets or step.head.arguments:
@@ -206,7 +251,7 @@ class Lowering:
     def _written_by(self, steps: model.Steps, scope: Scope) -> Iterator[str]:
         """The bit registers that steps write, or were perhaps meant to."""
         for step in model.walk(steps):
-            if isinstance(step, Apply) and self._context.spec.verb(step) in ("measure", "unknown"):
+            if isinstance(step, Apply) and self._context.spec.writes_bits(step):
                 yield from (target.register for target in step.targets)
             elif isinstance(step, model.BrokenStep):
                 memory = self._memory.names if self._memory else {}
@@ -217,3 +262,22 @@ class Lowering:
                     for name in frame.names
                 }
                 yield from step.words - known
+
+
+def _as_chance(value: Value) -> float:
+    if not 0 <= (chance := to_float(value)) <= 1:
+        raise SpecError(f"a probability cannot be {describe(value)}", help="keep it from 0 to 1")
+    return chance
+
+
+def _is_marked(ops: Sequence[ir.Op]) -> bool:
+    return any(isinstance(op, ir.StepEnd) for op in ir.walk(ops))
+
+
+def _with_step_ends(ops: Sequence[ir.Op]) -> list[ir.Op]:
+    """Each statement of an imported file is a step."""
+    marked: list[ir.Op] = []
+    for span, statement in groupby(ops, key=lambda op: op.span):
+        marked += statement
+        marked += [] if isinstance(marked[-1], ir.If) else [ir.StepEnd(span=span)]
+    return marked

@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +16,7 @@ from qspec import ir, limits
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import extend, make_calls
 from qspec.compiler.plan import Plan, Trial
-from qspec.diagnostics import LimitError, SpecError, suggest
+from qspec.diagnostics import LimitError, SpecError
 from qspec.expr.values import show
 from qspec.files import write_file
 from qspec.gates import BASE_GATES
@@ -35,15 +35,7 @@ class Drawing:
 
     @classmethod
     def of(cls, plan: Plan, labels: Sequence[str]) -> Self:
-        if not plan.trials:
-            remedy = "add `strategy`"
-            raise SpecError("this game has no strategy to draw", plan.spec.kind.span, remedy)
-        trials = [replace(t, circuit=c) for t, c in zip(plan.trials, plan.circuits(), strict=True)]
-        by_label = {trial.label.replace(" ", ""): trial for trial in trials}
-        for label in labels:
-            if label.replace(" ", "") not in by_label:
-                raise SpecError(f"there is no circuit `{label}`", help=suggest(label, by_label))
-        return cls([by_label[label.replace(" ", "")] for label in labels] or trials)
+        return cls(plan.labelled(labels))
 
     def text(self, width: int = 100) -> str:
         return "\n\n".join(f"{trial.label}\n{_as_text(trial, width)}" for trial in self.trials)
@@ -144,6 +136,9 @@ def _schematic(circuit: ir.Circuit) -> QuantumCircuit:
 def _append(built: QuantumCircuit, op: ir.Op) -> None:
     if isinstance(op, ir.Prepare):
         built.append(Gate("prepare", len(op.targets), [], label="prepare"), op.targets)
+    elif isinstance(op, ir.Channel):
+        label = f"{op.name}({op.chance:g})"
+        built.append(Gate("noise", len(op.targets), [], label=label), op.targets)
     elif not isinstance(op, ir.Reversible):
         make_calls(built, calls(op))
     else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import TypeAlias
 
-from qspec.diagnostics import Span
+from qspec.diagnostics import Span, SpecError
 from qspec.expr.values import Value
 
 Target: TypeAlias = "str | tuple[Target, ...]"
@@ -177,6 +177,26 @@ def free_names(expr: Expr, bound: frozenset[str] = frozenset()) -> Iterator[Name
     else:
         for child in children(expr):
             yield from free_names(child, bound)
+
+
+def calls_in(expr: Expr) -> Iterator[Call]:
+    if isinstance(expr, Call):
+        yield expr
+    for child in children(expr):
+        yield from calls_in(child)
+
+
+def as_operands(expr: Expr) -> list[Operand]:
+    """An expression such as `a + pair[1]`, as the operands that it joins."""
+    if isinstance(expr, Arithmetic) and set(expr.operators) == {"+"}:
+        return [operand for part in expr.operands for operand in as_operands(part)]
+    base, subscripts = expr, list[Expr]()
+    while isinstance(base, Index):
+        subscripts.insert(0, base.subscript)
+        base = base.base
+    if not isinstance(base, Name):
+        raise SpecError("expected qubits here", expr.span, "write `q`, `q[1]` or `a + q[1:]`")
+    return [Operand(expr.span, base.name, tuple(subscripts))]
 
 
 def children(expr: Expr) -> Iterator[Expr]:

@@ -53,7 +53,7 @@ def compile_level(context: Context, written: Minesweeper) -> Scoring:
     scope = claims.per_shot_scope(context, board, played_bits, writer.last_bits)
     return Scoring(
         trials=(Trial({}, Fraction(1), writer.circuit(), scope),),
-        shown=claims.not_shadowed(context, _shown(board, play)),
+        shown=tuple((name,) for name in claims.not_shadowed(context, _shown(board, play))),
         for_claims=claims.averages(context, can_lose=bool(played_bits)),
         own_claims=claims.certain_loss(mines_span)
         if must_lose

@@ -88,7 +88,7 @@ class _Judge:
         self, plan: Plan, options: RunOptions, is_noisy: bool, source: str, notes: Sequence[str]
     ) -> None:
         self._backend = partial(Observations, options=options, is_noisy=is_noisy)
-        self._rubrics = [Rubric.on(plan, self._backend(()).capabilities)]
+        self._rubrics = [Rubric.on(plan, self._backend(()).capabilities, can_probe=False)]
         self._alpha, self._source, self._notes = options.alpha, source, notes
 
     def report(self, counts: Sequence[Counts]) -> Report:

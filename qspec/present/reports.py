@@ -42,10 +42,8 @@ def _case(report: Report, case: CaseResult, bar: str) -> Iterator[RenderableType
         yield Text("  ").join(
             plain(*part) for part in ((case.case or "", "bold"), (params, "")) if part[0]
         )
-    if case.draws:
-        yield Text(
-            f"{case.draws:,} questions drawn at random; the intervals count draws, not shots"
-        )
+    if case.sampling_note:
+        yield Text(case.sampling_note)
     if case.game:
         yield from _game(report, case.game, bar, show_losses=case.verdict == "fail")
     if case.figures:
@@ -55,6 +53,13 @@ def _case(report: Report, case: CaseResult, bar: str) -> Iterator[RenderableType
         yield named
     for histogram in case.histograms:
         yield _histogram(histogram, bar)
+    if columns := case.transcript_columns:
+        listed = table(">shot", *columns)
+        for number, shot in enumerate(case.transcript, start=1):
+            listed.add_row(
+                str(number), *(plain(shortened(shot.get(name, ""), 64)) for name in columns)
+            )
+        yield listed
     if case.claims:
         claims = table("verdict", "claim", ">value", "interval", "")
         for claim in case.claims:

@@ -49,6 +49,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
             )
         elif name != "backend":
             add(f"--qspec-{spelt(name)}", type=kind, metavar=metavar, help=about)
+    add("--qspec-with", action="append", metavar="NAME=FILE", help="Fill a slot in every spec.")
     add("--qspec-dry-run", action="store_true", help="On a device, skip each test with its cost.")
     add("--qspec-mutate", action="store_true", help="List changes to steps that no claim notices.")
     add("--qspec-only", action="store_true", help="Collect specs, and no other tests.")
@@ -122,7 +123,7 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
 
 @pytest.fixture
 def assert_spec(request: pytest.FixtureRequest) -> SpecAssertion:
-    """`assert_spec(spec, *claims, params=, case=, **run_options)` runs a spec.
+    """`assert_spec(spec, *claims, params=, case=, circuits=, **run_options)` runs a spec.
 
     It asserts the spec's claims and those given, within the suite's error budget.
     """

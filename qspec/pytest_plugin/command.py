@@ -86,6 +86,7 @@ def run_suite(paths: Sequence[str], options: Sequence[str]) -> Suite:
     suite = Suite()
     setup = ["-p", "qspec", "--qspec-only", "--noconftest", "--assert=plain", "--no-header", "-ra"]
     setup += ["-o", "addopts=", "-o", f"cache_dir={Path.cwd() / '.pytest_cache'}"]
+    setup += ["-W", "ignore::pytest.PytestDeprecationWarning"]  # those are about other plugins
     setup += ["--tb=short", f"--rootdir={_root(paths)}"]
     suite.status = pytest.main([*setup, *paths, *options], plugins=[suite])
     if suite.refusal:

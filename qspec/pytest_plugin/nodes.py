@@ -16,6 +16,7 @@ from qspec.compiler.compiling import compile_variant
 from qspec.compiler.variants import Variant
 from qspec.diagnostics import BackendError, MissingPart, QspecError, SpecError
 from qspec.formatting import printable
+from qspec.loading import parse_fills
 from qspec.options import RunOptions
 from qspec.pytest_plugin import ATTEMPT_ID, RECORD, SHARES
 from qspec.pytest_plugin.settings import suite_options
@@ -52,7 +53,9 @@ class OtherFile(pytest.File):
 class SpecFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            spec = api.load(_as_typed(self.path))
+            spec = api.load(
+                _as_typed(self.path), circuits=parse_fills(self.config.option.qspec_with)
+            )
             variants = variants_to_test(spec)
         except SpecError as error:
             if any(f"{self.path.name}::" in argument for argument in self.config.args):
@@ -80,6 +83,7 @@ class SpecTest(pytest.Item):
     def __init__(self, *, backend: str | None = None, **node: Any) -> None:
         super().__init__(**node)
         self.add_marker("qspec")
+        self.funcargs: dict[str, object] = {}  # some plugins take every test to have fixtures
         self.backend = backend
         self.record = self.stash[RECORD] = {}
 

@@ -1,33 +1,38 @@
 """The job that judges plans by their claims."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from qspec.backends.base import Backend, Execution, Request
+from qspec.backends.registry import capabilities_of
 from qspec.compiler.plan import SHOTS_PER_DRAW, Plan
 from qspec.options import RunOptions
 from qspec.runs.job import Job, choose_backend, merge_notes
 from qspec.runs.stored_plans import load_plans, store_plans
 from qspec.seeds import or_fresh
 from qspec.verdicts.case import Rubric, judge_cases, warnings_of
-from qspec.verdicts.report import Report
+from qspec.verdicts.report import CaseResult, Report
+from qspec.verdicts.shots import Shots
+from qspec.verdicts.transcripts import transcript
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run(Job[Report]):
     rubrics: Sequence[Rubric]  # one for each plan
     alpha: float
+    transcript: int = 0  # how many single shots to list
 
     @classmethod
     def prepare(cls, plans: Sequence[Plan], options: RunOptions) -> Self:
         seed = or_fresh(options.seed)
-        plans = [plan.drawn(seed, options.draws) for plan in plans]
+        able = capabilities_of(options)
+        rubrics = [Rubric.on(plan.drawn(seed, options.draws), able) for plan in plans]
+        plans = [rubric.plan for rubric in rubrics]
         backend, circuits, warnings = choose_backend(
             options, lambda free: [c for plan in plans for c in plan.circuits(is_noiseless=free)]
         )
         usual = SHOTS_PER_DRAW if any(plan.draws for plan in plans) else None
-        rubrics = [Rubric.on(plan, backend.capabilities) for plan in plans]
         return cls(
             backend=backend,
             circuits=circuits,
@@ -70,15 +75,26 @@ class Run(Job[Report]):
 
     def judge(self, executions: Sequence[Execution]) -> Report:
         spec, backend = self.plans[0].spec, self.backend
+        merges = merge_notes(self.plans, backend) if backend.capabilities.is_noisy else ()
         return Report(
             title=spec.title,
             backend=backend.name,
             shots=self.shots,
             seed=self.seed,
             alpha=self.alpha,
-            cases=judge_cases(self.rubrics, executions, self.alpha),
+            cases=tuple(
+                map(
+                    self._with_transcript,
+                    self.plans,
+                    judge_cases(self.rubrics, executions, self.alpha),
+                )
+            ),
             noise=backend.options.noise,
             sources=spec.sources,
-            notes=merge_notes(self.plans, backend) if backend.capabilities.is_noisy else (),
+            notes=(*dict.fromkeys(note for plan in self.plans for note in plan.notes), *merges),
             warnings=self.warnings,
         )
+
+    def _with_transcript(self, plan: Plan, case: CaseResult) -> CaseResult:
+        shots = Shots(plan.trials, [circuit.counts for circuit in case.circuits]).without_probes()
+        return replace(case, transcript=transcript(plan, shots, self.transcript, self.seed))

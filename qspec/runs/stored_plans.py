@@ -26,7 +26,7 @@ def store_plans(plans: Sequence[Plan]) -> dict[str, Any]:
                 "params": {name: store_value(value) for name, value in plan.params.items()},
                 "draws": plan.draws,
                 "optimize": plan.optimize,
-                "labels": [trial.label for trial in plan.trials],
+                "labels": [trial.label for trial in plan.without_probes().trials],
             }
             for plan in plans
         ],

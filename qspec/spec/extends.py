@@ -5,7 +5,7 @@ from typing import Any
 
 from qspec.spec.nodes import Entries, Text
 
-_MERGED_BY_NAME = ("params", "let", "figures", "registers", "unitaries", "oracles")
+_MERGED_BY_NAME = ("params", "let", "figures", "registers", "unitaries", "oracles", "circuits")
 
 
 def overlay(parent: Entries, child: Entries) -> Entries:

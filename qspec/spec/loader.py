@@ -1,6 +1,6 @@
 """From text to a `Spec`: parse, follow `extends`, check the shape, read, check names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from qspec import limits
 from qspec.diagnostics import Problems, Source, SpecError, located, nearest, suggest
 from qspec.spec import library
+from qspec.spec.circuits import Finder, read_circuits
 from qspec.spec.extends import overlay
 from qspec.spec.model import Spec
 from qspec.spec.names import NameChecker
@@ -18,7 +19,6 @@ from qspec.spec.schema import check_shape
 
 FORMAT = 1
 
-ParentFinder = Callable[[str, Source], Source]
 
 # The rest of a spec can be checked without these.
 _DISPENSABLE_KEYS = {"title", "description", "assume", "expect", "expect_noisy", "cases", "show"}
@@ -32,19 +32,28 @@ class Kind(NamedTuple):
     compile: str  # takes a `Context` and the body, and returns a `Scoring`
 
 
+class Files(NamedTuple):
+    """How a spec's references are followed, and the circuits that are given in place of its own."""
+
+    parent: Finder
+    circuit: Finder
+    fills: Sequence[Source] = ()
+
+
 def parent_on_disk(reference: str, child: Source) -> Source:
     return library.read_source(library.find_spec(reference, beside=Path(child.name)))
 
 
-def read_spec(source: Source, kinds: Mapping[str, Kind], find_parent: ParentFinder) -> Spec:
+def read_spec(source: Source, kinds: Mapping[str, Kind], files: Files) -> Spec:
     """Errors that leave the spec usable are not raised, but kept in its `problems`."""
     problems = Problems()
     with problems.collecting():
-        document, sources = _with_parents(source, find_parent, problems)
+        document, sources = _with_parents(source, files.parent, problems)
         read, check, compile_body = map(resolve_name, _kind(document, kinds))
         dropped = check_shape(document, problems)
         reader = Reader(document, problems)
-        spec = reader.spec(read(reader), compile_body, sources)
+        circuits = read_circuits(reader, files.circuit, files.fills)
+        spec = reader.spec(read(reader), compile_body, sources, circuits)
         _refuse_stray_moves(spec, problems)
         if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
             checker = NameChecker(spec, problems)
@@ -60,7 +69,7 @@ def _refuse_stray_moves(spec: Spec, problems: Problems) -> None:
 
 
 def _with_parents(
-    source: Source, find_parent: ParentFinder, problems: Problems
+    source: Source, find_parent: Finder, problems: Problems
 ) -> tuple[Entries, tuple[Source, ...]]:
     sources, documents = [source], [_document(source, problems)]
     while (reference := documents[-1].get("extends")) is not None:

@@ -8,12 +8,14 @@ from typing import Any, TypeAlias
 
 from qspec.diagnostics import Diagnostic, Source, Span
 from qspec.expr.syntax import Apply, Binding, Claim, Expr, Prepare
-from qspec.gates import GATES
+from qspec.gates import CHANNELS, GATES
+from qspec.importing.imported import Imported
 from qspec.spec.nodes import Items, Text
 
 Data: TypeAlias = Text | Items
 
-VERBS = ("measure", "reset", "barrier")
+VERBS = ("measure", "reset", "barrier", *CHANNELS)
+STATE_ESTIMATORS = {"fidelity": 0, "expval": 1}  # with the place of the argument that is qubits
 GAME_VALUES = ("classical_value", "quantum_value", "nonsignalling_value")
 
 
@@ -106,6 +108,18 @@ class StepUnitary:
 
 
 @dataclass(frozen=True)
+class Circuit:
+    """A circuit from outside, or with no `source` an empty slot for one."""
+
+    name: Text
+    parameters: tuple[str, ...]
+    qubits: Expr | None
+    bits: Expr | None
+    source: Source | None = None
+    imported: Imported | None = None
+
+
+@dataclass(frozen=True)
 class Oracle:
     name: Text
     inputs: Mapping[Text, Expr]
@@ -140,7 +154,7 @@ class Puzzle:
     program: Steps
     draw: tuple[Binding, ...]
     outputs: tuple[Definition, ...]
-    show: tuple[Text, ...] | None
+    show: tuple[tuple[Text, ...], ...] | None  # the names of each table
 
 
 @dataclass(frozen=True)
@@ -204,21 +218,28 @@ class Spec:
     registers: Mapping[str, Register]
     unitaries: Mapping[str, MatrixUnitary | StepUnitary]
     oracles: Mapping[str, Oracle]
+    circuits: Mapping[str, Circuit]
     figures: tuple[Definition, ...]
     expectations: Expectations
     cases: tuple[Case, ...]
     body: object  # what is particular to its kind
     compile_body: Callable[..., Any]  # its kind's compiler
-    sources: tuple[Source, ...]  # the spec's own file, then those that it extends
+    sources: tuple[Source, ...]  # the spec's own file, those that it extends, then its circuits
     problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
     warnings: tuple[Diagnostic, ...] = ()
 
     def verb(self, step: Apply) -> str:
-        """What a step does: one of `VERBS`, `apply` or `unknown`. Authors' names come first."""
+        """One of `VERBS`, `circuit`, `apply` or `unknown`. Authors' names come first."""
         name = step.head.name
+        if name in self.circuits:
+            return "circuit"
         if name in self.unitaries or name in self.oracles or name.lower() in GATES:
             return "apply"
         return name.lower() if name.lower() in VERBS else "unknown"
+
+    def writes_bits(self, step: Apply) -> bool:
+        """Whether what follows its `->` is bits, or may have been meant to be."""
+        return self.verb(step) in ("measure", "circuit", "unknown")
 
     def __repr__(self) -> str:
         return f"<{self.kind} spec {self.title!r}>"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from qspec.diagnostics import Problems, suggest
+from qspec.expr import syntax
 from qspec.expr.builtins import BUILTINS
 from qspec.expr.scope import unknown_name
 from qspec.expr.syntax import Apply, Binding, Expr, Name, Operand, Prepare, free_names
@@ -42,6 +43,7 @@ class NameChecker:
         self.problems = problems
         self.warnings = Problems()
         self._declared: dict[str, Text] = {}  # every name that the author gave a value
+        self._operands: set[Expr] = set()  # the names in claims that stand for qubits
 
     def constants(self) -> View:
         """Check the parts that all kinds share. Returns what every expression may read."""
@@ -53,9 +55,12 @@ class NameChecker:
         for case in spec.cases:
             self._case(case, view.adding(d.name for d in spec.definitions))
         self.declare(self.constant_names())
-        self._require_distinct(o.name for o in (*spec.unitaries.values(), *spec.oracles.values()))
+        callables = (*spec.unitaries.values(), *spec.oracles.values(), *spec.circuits.values())
+        self._require_distinct(one.name for one in callables)
         view = self.definitions(spec.definitions, view)
         self.expressions(view, *spec.assumptions, *(r.size for r in spec.registers.values()))
+        for circuit in spec.circuits.values():
+            self.expressions(view, circuit.qubits, circuit.bits)
         outside = view.barring(
             spec.registers, "`{}` cannot be reached from here", "pass it in as an operand"
         )
@@ -93,14 +98,34 @@ class NameChecker:
         built_in = {*built_in, *ESTIMATORS}
         figures = self.spec.figures
         self.declare([*self._declared.values(), *(figure.name for figure in figures)])
-        view = self.definitions(figures, view.adding([*built_in, *self.spec.oracles]))
         parts = (self.spec.expectations, *(case.expectations for case in self.spec.cases))
         sides = [side for part in parts for claim in part.all for side in claim.expressions]
+        everything = (*sides, *(figure.body for figure in figures))
+        for expr in everything if built_in >= model.STATE_ESTIMATORS.keys() else ():
+            self._note_operands(expr, view)
+        view = view.barring(
+            model.STATE_ESTIMATORS, "`{}` is only for a puzzle", "use `P` or `mean`"
+        )
+        view = self.definitions(figures, view.adding([*built_in, *self.spec.oracles]))
         self.expressions(view, *sides)
-        for expr in (*sides, *(figure.body for figure in figures)):
+        for expr in everything:
             for used in free_names(expr):
                 if used.name in built_in or used.name in BUILTINS:
                     self._warn_if_shadowed(used)
+
+    def _note_operands(self, expr: Expr, view: View) -> None:
+        """Check the qubits that claims on states name, which no other expression may read."""
+        qubits = frozenset(name for name, r in self.spec.registers.items() if r.holds_qubits)
+        for call in syntax.calls_in(expr):
+            place = model.STATE_ESTIMATORS.get(call.function.name)
+            if place is not None and call.function.name not in self._declared:
+                for argument in call.arguments[place : place + 1]:
+                    self._operands.update(
+                        name for name in free_names(argument) if name.name in qubits
+                    )
+                    with self.problems.collecting():
+                        operands = [replace(o, subscripts=()) for o in syntax.as_operands(argument)]
+                        self._qubits(operands, replace(view, qubits=qubits))
 
     def _warn_if_shadowed(self, used: Name) -> None:
         own = self._declared.get(used.name)
@@ -119,7 +144,7 @@ class NameChecker:
 
     def expressions(self, view: View, *exprs: Expr | None) -> None:
         for found in (name for expr in exprs if expr for name in free_names(expr)):
-            if found.name in view.names:
+            if found.name in view.names or found in self._operands:
                 continue
             if reason := view.barred.get(found.name):
                 self.problems.add(reason[0], found.span, reason[1])
@@ -163,7 +188,7 @@ class NameChecker:
         """The names that steps declare by measuring into them."""
         found: dict[str, Text] = {}
         for step in model.walk(steps):
-            if isinstance(step, Apply) and self.spec.verb(step) in ("measure", "unknown"):
+            if isinstance(step, Apply) and self.spec.writes_bits(step):
                 for target in step.targets:
                     found.setdefault(target.register, Text.at(target.register, target.span))
         return [name for name in found.values() if name not in self.spec.registers]
@@ -180,7 +205,8 @@ class NameChecker:
                 self.problems.add(f"unknown modifier `{modifier.name}`", modifier.span, remedy)
         verb = self.spec.verb(step)
         if verb == "unknown":
-            known = [*self.spec.unitaries, *self.spec.oracles, *model.VERBS, "prepare", *GATES]
+            known = [*self.spec.unitaries, *self.spec.oracles, *self.spec.circuits]
+            known += [*model.VERBS, "prepare", *GATES]
             remedy = _OTHER_SPELLINGS.get(step.head.name.lower()) or suggest(
                 step.head.name, known, "use a standard gate, or define it under `unitaries`"
             )
@@ -188,7 +214,7 @@ class NameChecker:
         heads = (*step.modifiers, step.head)
         self.expressions(view, *(argument for head in heads for argument in head.arguments))
         self._qubits(step.operands, view)
-        if verb not in ("measure", "unknown"):
+        if not self.spec.writes_bits(step):
             self._qubits(step.targets, view)
             return
         for target in step.targets:

@@ -1,6 +1,7 @@
 """Reads and checks the keys of a puzzle, and of a validator, which is one."""
 
 from dataclasses import replace
+from itertools import chain
 
 from qspec.diagnostics import suggest
 from qspec.expr import syntax
@@ -23,7 +24,9 @@ def read_puzzle(reader: Reader) -> model.Puzzle:
                 for key in events
             ),
         ),
-        show=tuple(listed(document["show"])) if "show" in document else None,
+        show=tuple(tuple(listed(names)) for names in listed(document["show"]))
+        if "show" in document
+        else None,
     )
 
 
@@ -58,9 +61,11 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
         "write its expression here, or name it in `let` as a function",
     )
     checker.steps(puzzle.program, replace(in_steps, qubits=qubits))
-    checker.claims(checker.definitions(puzzle.outputs, view), for_claims)
+    checker.claims(
+        checker.definitions(puzzle.outputs, view), [*for_claims, *model.STATE_ESTIMATORS]
+    )
     showable = [*per_shot, *checker.maybe_measured(puzzle.program)]
-    for name in puzzle.show or ():
+    for name in chain.from_iterable(puzzle.show or ()):
         if name not in showable or any(
             o.name == name and o.parameters is not None for o in puzzle.outputs
         ):

@@ -1,7 +1,7 @@
 """Turns a document of the right shape into a `Spec`, parsing the expressions in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,7 +25,11 @@ class Reader:
         self.lost_names = False  # whether a declaration was unreadable, so its names are unknown
 
     def spec(
-        self, body: object, compile_body: Callable[..., Any], sources: tuple[Source, ...]
+        self,
+        body: object,
+        compile_body: Callable[..., Any],
+        sources: tuple[Source, ...],
+        circuits: Mapping[str, model.Circuit],
     ) -> model.Spec:
         document = self.document
         return model.Spec(
@@ -47,12 +51,13 @@ class Reader:
                 )
                 for name, node in self.named("oracles")
             },
+            circuits=circuits,
             figures=self.definitions("figures"),
             expectations=self._expectations(document),
             cases=self._cases(),
             body=body,
             compile_body=compile_body,
-            sources=sources,
+            sources=(*sources, *filter(None, (circuit.source for circuit in circuits.values()))),
         )
 
     def named(self, key: str) -> list[tuple[Text, Any]]:

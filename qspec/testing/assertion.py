@@ -6,7 +6,7 @@ from typing import Any
 from qspec.compiler.compiling import compile_case
 from qspec.compiler.variants import Params
 from qspec.expr.parser import parse_claim
-from qspec.loading import AnySpec, load_sound
+from qspec.loading import AnySpec, Circuits, load_sound
 from qspec.options import RunOptions
 from qspec.spec.model import Expectations
 from qspec.testing.cases import run_test
@@ -27,6 +27,7 @@ class SpecAssertion:
         *claims: str,
         params: Params | None = None,
         case: str | None = None,
+        circuits: Circuits | None = None,
         **run_options: Any,
     ) -> Report:
         """Run a spec, and raise `AssertionError` unless its own claims and `claims` all pass."""
@@ -35,7 +36,7 @@ class SpecAssertion:
         share = self._options.share(self._calls * (self._calls + 1))  # 1/2 + 1/6 + 1/12 + ... = 1
         own = {name: value for name, value in run_options.items() if value is not None}
         options = replace(share, **{"seed": (share.seed or 0) + self._calls, **own})
-        plan = compile_case(load_sound(spec), case, params, optimize=options.optimize)
+        plan = compile_case(load_sound(spec, circuits), case, params, optimize=options.optimize)
         added = Expectations(tuple(map(parse_claim, claims)))
         plan = replace(plan, expectations=(*plan.expectations, added))
         report = run_test(plan, options, self._attempt)

@@ -2,65 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
+from qspec import ir
 from qspec.diagnostics import Span
 from qspec.expr.syntax import Apply, Arithmetic, Call, Head, Index, Literal, Name, Slice, Unary
-from qspec.formatting import shortened
 from qspec.gates import GATES
 from qspec.spec import model
 from qspec.spec.model import Case, Spec, Step, Steps
 from qspec.spec.nodes import Text
-
-# For each gate, one that takes the same operands and is easily written in its place.
-_MISTAKEN_FOR = {
-    "id": "x",
-    "x": "z",
-    "y": "x",
-    "z": "x",
-    "h": "x",
-    "swap": "cx",
-    "s": "sdg",
-    "sdg": "s",
-    "t": "tdg",
-    "tdg": "t",
-    "sx": "sxdg",
-    "sxdg": "sx",
-    "sy": "sydg",
-    "sydg": "sy",
-    "rx": "ry",
-    "ry": "rx",
-    "rz": "rx",
-    "p": "rx",
-    "phase": "rx",
-    "u1": "rx",
-    "cx": "cz",
-    "cy": "cx",
-    "cz": "cx",
-    "ch": "cx",
-    "ccx": "cswap",
-    "cswap": "ccx",
-    "crx": "cry",
-    "cry": "crx",
-    "crz": "crx",
-    "cp": "crx",
-    "cphase": "crx",
-    "cu1": "crx",
-    "cs": "csdg",
-    "csdg": "cs",
-    "csx": "cx",
-    "ccz": "ccx",
-    "iswap": "swap",
-    "dcx": "cx",
-    "ecr": "cx",
-    "rxx": "rzz",
-    "ryy": "rxx",
-    "rzz": "rxx",
-    "rzx": "rzz",
-}
+from qspec.testing.imported_changes import statement_edits
+from qspec.testing.mistakes import MISTAKEN_FOR, brief
 
 Edit: TypeAlias = tuple[str, Steps]  # what is done, and the steps that take the step's place
 Rebuild: TypeAlias = Callable[[Steps], Any]
@@ -80,6 +35,7 @@ class Site:
     span: Span
     changes: tuple[Change, ...]
     is_move: bool = False  # of a level's case, and not a step of a program
+    reached_with: Span | None = None  # for a statement of an imported circuit, that circuit's name
 
 
 def sites(spec: Spec) -> Iterator[Site]:
@@ -87,6 +43,8 @@ def sites(spec: Spec) -> Iterator[Site]:
         for step, put in _places(steps, rebuild):
             changes = tuple(Change(what, put(edited)) for what, edited in _edits(spec, step))
             yield Site(step.span, changes)
+    for circuit in spec.circuits.values():
+        yield from _imported_sites(spec, circuit)
     for case in spec.cases:
         for place, move in enumerate(case.play):
             before, after = case.play[:place], case.play[place + 1 :]
@@ -95,6 +53,17 @@ def sites(spec: Spec) -> Iterator[Site]:
                 for what, moves in _move_edits(move)
             )
             yield Site(move.span, changes, is_move=True)
+
+
+def _imported_sites(spec: Spec, circuit: model.Circuit) -> Iterator[Site]:
+    def with_ops(ops: Sequence[ir.Op]) -> Spec:
+        imported = circuit.imported and replace(circuit.imported, ops=tuple(ops))
+        changed = {str(circuit.name): replace(circuit, imported=imported)}
+        return replace(spec, circuits={**spec.circuits, **changed})
+
+    for span, edits in statement_edits(circuit.imported.ops if circuit.imported else ()):
+        changes = tuple(Change(what, with_ops(ops)) for what, ops in edits)
+        yield Site(span, changes, reached_with=circuit.name.span)
 
 
 def _programs(spec: Spec) -> Iterator[tuple[Steps, Rebuild]]:
@@ -170,7 +139,7 @@ def _edits(spec: Spec, step: Step) -> Iterator[Edit]:
         case Apply() if spec.verb(step) == "barrier":
             pass  # no outcome depends on it without noise
         case _:
-            yield f"drop `{_brief(span.text)}`", ()
+            yield f"drop `{brief(span.text)}`", ()
     if isinstance(step, Apply) and spec.verb(step) == "measure":
         turns = [Apply(span, (), Head(span, "h", ()), (operand,), ()) for operand in step.operands]
         yield "measure in another basis", (*turns, step)
@@ -181,7 +150,7 @@ def _edits(spec: Spec, step: Step) -> Iterator[Edit]:
 def _alterations(spec: Spec, step: Apply) -> Iterator[tuple[str, Apply]]:
     head, span = step.head, step.span
     is_gate = head.name not in spec.unitaries and head.name not in spec.oracles
-    if is_gate and (other := _MISTAKEN_FOR.get(head.name.lower())):
+    if is_gate and (other := MISTAKEN_FOR.get(head.name.lower())):
         yield f"`{other}` for `{head.name}`", replace(step, head=replace(head, name=other))
     if head.name in spec.unitaries and not step.modifiers:
         yield f"invert `{head.name}`", replace(step, modifiers=(Head(span, "inv", ()),))
@@ -190,13 +159,13 @@ def _alterations(spec: Spec, step: Apply) -> Iterator[tuple[str, Apply]]:
         for what, altered in (("negate", Unary(span, "-", angle)), ("halve", halved)):
             arguments = (*head.arguments[:place], altered, *head.arguments[place + 1 :])
             yield (
-                f"{what} the angle `{_brief(angle.span.text)}`",
+                f"{what} the angle `{brief(angle.span.text)}`",
                 replace(step, head=replace(head, arguments=arguments)),
             )
     if len(step.operands) > 1 and not (is_gate and _is_symmetric(step)):
         first, *middle, last = step.operands
         yield (
-            f"exchange `{_brief(first.span.text)}` and `{_brief(last.span.text)}`",
+            f"exchange `{brief(first.span.text)}` and `{brief(last.span.text)}`",
             replace(step, operands=(last, *middle, first)),
         )
     for place, modifier in enumerate(step.modifiers):
@@ -213,11 +182,7 @@ def _is_symmetric(step: Apply) -> bool:
 
 
 def _move_edits(move: Text) -> Iterator[tuple[str, tuple[Text, ...]]]:
-    yield f"drop `{_brief(move)}`", ()
+    yield f"drop `{brief(move)}`", ()
     name, _, cells = move.partition(" ")
-    if other := _MISTAKEN_FOR.get(name.lower()):
+    if other := MISTAKEN_FOR.get(name.lower()):
         yield f"`{other}` for `{name}`", (Text.at(f"{other} {cells}", move.span),)
-
-
-def _brief(text: str) -> str:
-    return shortened(" ".join(text.split()), 48)

@@ -1,5 +1,6 @@
 """Why a test did not pass, as plain text: the claim, its line, the figures and how to repeat it."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,6 +33,12 @@ def _repeat_command(report: Report, options: RunOptions, params: Params) -> str:
         words += ["--case", case]
     for name, value in params.items():
         words += ["--set", f"{name}={setting_text(value)}"]
+    for source in report.sources:
+        if source.circuit:
+            words += [
+                "--with",
+                f"{source.circuit}={source.name if os.path.isfile(source.name) else 'FILE'}",
+            ]
     seed, alpha = (report.seed, report.alpha) if rests_on_chance(report) else (None, DEFAULT_ALPHA)
     backend = options.backend if "backend" in options.objects else report.backend
     as_run = replace(options, backend=backend, shots=report.shots, seed=seed, alpha=alpha)

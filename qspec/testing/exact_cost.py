@@ -26,13 +26,16 @@ def _splits(ops: Iterable[ir.Op]) -> int:
     measured: set[int] = set()
     collapsed: set[int] = set()
     read: set[int] = set()
+    noisy: set[int] = set()
     for op in ops:
         if isinstance(op, ir.Measure):
             measured.update(op.targets)
         elif isinstance(op, ir.Reset):
             collapsed.update(op.targets)
+        elif isinstance(op, ir.Channel):
+            noisy.update(op.targets)
         elif isinstance(op, ir.If):
             read.update(op.condition.inputs)
         else:
             collapsed.update(measured.intersection(ir.qubits_of(op)))
-    return max(len(collapsed), len(read))
+    return max(len(collapsed), len(read)) + 2 * len(noisy)

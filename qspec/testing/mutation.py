@@ -82,7 +82,8 @@ class Mutation:
         return [finding for site in self._sites for finding in self._findings_at(site)]
 
     def _findings_at(self, site: Site) -> Iterator[Finding]:
-        if site.is_move or any(site.span in original.plan.reached for original in self._originals):
+        span = site.reached_with or site.span
+        if site.is_move or any(span in original.plan.reached for original in self._originals):
             for change in site.changes:
                 yield Finding(site.span, change.description, *self._fate(change))
         elif site.span.source == self._spec.sources[0]:  # a parent may offer more than is used

@@ -144,6 +144,7 @@ class Experiments:
     def _plan(self, text: object) -> tuple[Plan, float]:
         variant = Variant({**self.params, self.validator.input: text})
         plan = compile_variant(self.spec, variant, optimize=self.optimize)
+        plan.require_circuits()
         bound = self.validator.false_accept
         false_accept = Evaluator().evaluate_as(to_float, bound, plan.constants)
         if not 0 <= false_accept < 1:

@@ -55,7 +55,8 @@ class ValidationJob(Job[Validation]):
             require_valid_reference(spec, params, "exact")
         elif not (workload.is_noisy or params):  # params may change what is valid
             try:
-                require_valid_reference(spec, params, backend.name)
+                simulator = "exact" if backend.capabilities.is_device else backend.name
+                require_valid_reference(spec, params, simulator)
             except SpecError as error:  # without noise, no verdict rests on the reference
                 warnings += error.diagnostics
         return cls(
@@ -106,6 +107,7 @@ class ValidationJob(Job[Validation]):
         workload, counts = self.workload, [execution.counts for execution in executions]
         reference = measure_reference(workload, counts, self.shots or 0)
         sources = [execution.provenance for execution in executions if execution.provenance]
+        plans = [one.plan for one in workload.experiments[:64]]
         return Validation(
             title=workload.spec.title,
             backend=self.backend.name,
@@ -118,6 +120,6 @@ class ValidationJob(Job[Validation]):
             reference=reference,
             results=judge_inputs(workload, counts, self.shots, reference),
             jobs=tuple({job: None for source in sources for job in source.jobs}),
-            notes=merge_notes([one.plan for one in workload.experiments[:64]], self.backend),
+            notes=(*(plans[0].notes if plans else ()), *merge_notes(plans, self.backend)),
             warnings=self.warnings,
         )

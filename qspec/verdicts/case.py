@@ -12,6 +12,7 @@ from qspec.expr.values import show
 from qspec.verdicts.claims import BoundClaim, BoundExpressions
 from qspec.verdicts.figures import figure_result, histogram
 from qspec.verdicts.games import game_figures
+from qspec.verdicts.probes import with_probes
 from qspec.verdicts.report import CaseResult, CircuitResult
 from qspec.verdicts.shots import Shots
 from qspec.verdicts.verdicts import judge_claim
@@ -33,8 +34,12 @@ class Rubric:
         problems.raise_any()
 
     @classmethod
-    def on(cls, plan: Plan, backend: Capabilities) -> Self:
-        """With the claims that apply on such a backend, none of which may need a missing part."""
+    def on(cls, plan: Plan, backend: Capabilities, *, can_probe: bool = True) -> Self:
+        """With the claims that apply on such a backend, none of which may need a missing part.
+
+        Its plan gains the circuits that measure states, unless no more circuits can be run.
+        """
+        plan = plan.without_probes()
         rubric = cls(plan, plan.claims(noise=backend.is_noisy), is_exact=backend.is_exact)
         needy = [bound.claim for bound in rubric.claims if bound.needs_circuits]
         if needy and (missing := plan.scoring.missing):
@@ -43,6 +48,11 @@ class Rubric:
                 needy[0].span,
                 f"{missing.help}, or remove the claim",
             )
+        everything = (*rubric.claims, *rubric.figures.values())
+        wanted = {key: seen for bound in everything for key, seen in bound.unprobed.items()}
+        if wanted and can_probe:
+            claims = [bound.claim for bound in rubric.claims]
+            return cls(with_probes(plan, wanted), claims, is_exact=backend.is_exact)
         return rubric
 
     def judge(
@@ -62,7 +72,9 @@ class Rubric:
                 claims=tuple(judge_claim(claim, shots, claim_alpha) for claim in self.claims),
                 figures=tuple(figure_result(*one, shots, figure_alpha) for one in figures),
                 circuits=tuple(map(_circuit_result, plan.trials, executions)),
-                histograms=tuple(histogram(name, shots) for name in plan.scoring.shown),
+                histograms=tuple(
+                    histogram(names, shots.without_probes()) for names in plan.scoring.shown
+                ),
                 game=game_figures(plan, rules, shots, claim_alpha, asked) if rules else None,
                 draws=plan.draws,
             )

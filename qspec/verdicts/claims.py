@@ -3,10 +3,11 @@ of those."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import compress, takewhile
+from operator import add
 
 import numpy as np
 
@@ -23,12 +24,13 @@ from qspec.expr.rows import RowEvaluator
 from qspec.expr.scope import BUILTIN_SCOPE, Deferred, Evaluates, Form, Scope, Unavailable
 from qspec.expr.syntax import free_names
 from qspec.expr.values import Value, real
-from qspec.spec.model import GAME_VALUES
+from qspec.spec.model import GAME_VALUES, STATE_ESTIMATORS, Puzzle
 from qspec.values.claimed import claimed_nonsignalling_value, quantum_value
 from qspec.values.classical import classical_value
 from qspec.values.tabulating import table_of
 from qspec.verdicts.quantities import Exact, Quantity, Ranges
 from qspec.verdicts.shots import Shots
+from qspec.verdicts.states import NOTHING, Observation, observations
 
 Lookup = Callable[[Quantity], Value]
 
@@ -45,6 +47,8 @@ class BoundExpressions:
         self._is_exact = is_exact and not plan.draws
         self.values_read: set[str] = set()  # of `GAME_VALUES`
         self.needs_circuits = False
+        self.unprobed: dict[Hashable, list[Observation]] = {}  # what the plan has no circuits for
+        self._observations: dict[Quantity, list[list[Observation]]] = {}
         self._queries: dict[str, int] = {}
         self._unobserved: str | None = None
         try:
@@ -60,6 +64,8 @@ class BoundExpressions:
 
     def lack_in(self, shots: Shots) -> str | None:
         """Why outside data cannot give these a value, if it cannot."""
+        if self.unprobed:
+            return "the data does not show the state"
         needed = np.any([ranges.applies for ranges in self.ranges.values()], axis=0)
         labels = [trial.label for trial in compress(shots.trials, needed & shots.is_empty)]
         return self._unobserved or (
@@ -80,6 +86,14 @@ class BoundExpressions:
     def _discover(self, quantity: Quantity) -> Interval:
         self.needs_circuits = True
         if not (trials := self.plan.trials):
+            return EVERYTHING
+        if quantity.term is not None and not trials[-1].probe:
+            by_trial = self._observations[replace(quantity, term=0)]
+            self.unprobed[quantity] = [[*own[quantity.term :], NOTHING][0] for own in by_trial]
+            if quantity.given:
+                RowEvaluator.empty().holds(
+                    quantity.given, trials[0].scope.child(dict(quantity.names))
+                )
             return EVERYTHING
         if quantity not in self.quantities:
             self.quantities[quantity] = None
@@ -102,6 +116,10 @@ class BoundExpressions:
             "mean": Form("mean", partial(self._estimator, lookup, False)),
             "queries": Form("queries", self._count_queries),
         }
+        if isinstance(plan.spec.body, Puzzle):
+            names |= {
+                name: Form(name, partial(self._on_state, lookup)) for name in STATE_ESTIMATORS
+            }
         if rules:
             names |= {name: _GameValue(name, rules, self.values_read) for name in GAME_VALUES}
         for frame in takewhile(lambda frame: frame is not BUILTIN_SCOPE, plan.constants.frames()):
@@ -123,6 +141,27 @@ class BoundExpressions:
         if isinstance(argument, syntax.Literal) and isinstance(argument.value, str):
             remedy = f"say what it is the value of, as in `m == {argument.span.text}`"
             raise SpecError("text by itself is no event", argument.span, remedy)
+        return lookup(self._quantity(call, argument, scope, is_event=is_event))
+
+    def _on_state(self, lookup: Lookup, call: syntax.Call, scope: Scope) -> Value:
+        if self.plan.draws:
+            raise SpecError(
+                f"`{call.function.name}` cannot be estimated over a sample of the draws",
+                help="claim it in a case with fewer draws",
+            )
+        first = replace(self._quantity(call, call, scope, is_event=False), term=0)
+        if first not in self._observations:
+            self._observations[first] = [
+                observations(call, trial, trial.scope.child(dict(first.names)))
+                for trial in self.plan.trials
+                if not trial.probe
+            ]
+        terms = max(map(len, self._observations[first]), default=1)
+        return reduce(add, (lookup(replace(first, term=term)) for term in range(terms)))
+
+    def _quantity(
+        self, call: syntax.Call, argument: syntax.Expr, scope: Scope, *, is_event: bool
+    ) -> Quantity:
         outer = set(self._base.frames())
         inner = [frame for frame in scope.frames() if frame not in outer]
         names = {name: value for frame in reversed(inner) for name, value in frame.names.items()}
@@ -135,7 +174,7 @@ class BoundExpressions:
                     used.span,
                     f"move it out of `{call.function.name}(...)`, or define it under `let`",
                 )
-        return lookup(Quantity(call.arguments[0], given, is_event, tuple(names.items())))
+        return Quantity(argument, given, is_event, tuple(names.items()))
 
     def _count_queries(self, call: syntax.Call, scope: Scope) -> int:
         oracles = self.plan.spec.oracles

@@ -1,11 +1,12 @@
 """The figures of a report that decide nothing: named ones, and histograms."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from qspec.diagnostics import SpecError
-from qspec.expr.columns import tally
+from qspec.expr.columns import make_list, tally
 from qspec.expr.values import Value, show
 from qspec.verdicts.claims import BoundExpressions
 from qspec.verdicts.measuring import Measured
@@ -33,15 +34,18 @@ def figure_result(name: str, bound: BoundExpressions, shots: Shots, alpha: float
     return FigureResult(name)
 
 
-def histogram(name: str, shots: Shots) -> Histogram:
+def histogram(names: Sequence[str], shots: Shots) -> Histogram:
+    """Several names are tabulated jointly."""
     shares: defaultdict[Value, float] = defaultdict(float)
     present = shots.weights[~shots.is_empty].sum() if shots.is_empty.any() else 1
     for trial, evaluator, weights in shots:
-        for value, share in tally(evaluator.resolve(trial.scope.find(name)[0]), weights).items():
+        columns = [evaluator.resolve(trial.scope.find(name)[0]) for name in names]
+        for value, share in tally(make_list(columns), weights).items():
             shares[value] += share / present
     commonest = sorted(shares, key=lambda value: -round(shares[value], 12))[:_MOST_VALUES]
-    shown = {show(value): shares[value] for value in sorted(commonest, key=_natural_order)}
-    return Histogram(str(name), shown, len(shares) - len(commonest))
+    in_order = sorted(commonest, key=lambda values: list(map(_natural_order, values)))
+    shown = {", ".join(map(show, values)): shares[values] for values in in_order}
+    return Histogram(", ".join(names), shown, len(shares) - len(commonest))
 
 
 def _natural_order(value: Value) -> tuple[int, float, str]:

@@ -13,13 +13,14 @@ import numpy as np
 from qspec.compiler.plan import Sampler, Trial
 from qspec.diagnostics import SpecError, located
 from qspec.expr import vector
-from qspec.expr.columns import Array, Column, Varying, lift, truths
+from qspec.expr.columns import Array, Column, Varying, lift, take, truths
 from qspec.expr.intervals import ZERO_TO_ONE, Interval, IntervalEvaluator
 from qspec.expr.numbers import to_float
 from qspec.expr.rows import RowEvaluator, TooManyBits, tabulate
 from qspec.expr.scope import Scope
 from qspec.expr.syntax import Expr
 from qspec.expr.values import Value, truth
+from qspec.verdicts.probes import Reading
 from qspec.verdicts.shots import Shots
 
 _MOST_BITS_TRIED = 16
@@ -34,17 +35,23 @@ class Quantity:
     given: Expr | None
     is_event: bool
     names: tuple[tuple[str, Value], ...] = ()  # bound by a comprehension or function around it
+    term: int | None = None  # if `value` asks about the state: which of its observations this is
 
     def on(
         self, trial: Trial, evaluator: RowEvaluator, *, lenient: bool = False
     ) -> tuple[Array, Array]:
         """The rows where `given` holds, and the value on them. If lenient, `none` gives NaN."""
+        if not self._is_shown_by(trial):
+            return np.zeros(evaluator.rows, bool), np.zeros(0)
         scope = self._scope(trial)
         kept = evaluator.holds(self.given, scope) if self.given else np.ones(evaluator.rows, bool)
         rows = int(kept.sum())
         if evaluator.rows and not rows:
             return kept, np.zeros(0)
-        value = evaluator.evaluate(self.value, scope.where(kept) if self.given else scope)
+        if trial.probe:
+            value = take(evaluator.resolve(trial.readings[self]), np.flatnonzero(kept))
+        else:
+            value = evaluator.evaluate(self.value, scope.where(kept) if self.given else scope)
         with located(self.value.span):
             if self.is_event:
                 return kept, truths(value, rows).astype(float)
@@ -104,10 +111,13 @@ class Quantity:
         rounding = _ROUNDING * math.sqrt(largest) * math.sqrt(size) / kept_share
         return Exact(Fraction(total / kept_share), Fraction(rounding))
 
+    def _is_shown_by(self, trial: Trial) -> bool:
+        return not trial.probe if self.term is None else self in trial.readings
+
     def _given_in(self, trial: Trial) -> bool | None:
         """Whether `given` holds in a circuit, or `None` if that differs from shot to shot."""
-        if not self.given:
-            return True
+        if not (self.given and self._is_shown_by(trial)):
+            return self._is_shown_by(trial)
         held = RowEvaluator.empty().evaluate(self.given, self._scope(trial))
         with located(self.given.span):
             return None if isinstance(held, Varying) else truth(held)
@@ -117,6 +127,8 @@ class Quantity:
 
     def _range_in(self, trial: Trial) -> tuple[Interval, bool] | None:
         """The least and greatest value, and whether it is known to take no other."""
+        if isinstance(reading := trial.readings.get(self), Reading):
+            return Interval.hull(reading.observation.values), True
         try:
             lenient = partial(self.on, trial, lenient=True)
             _, values = tabulate(

@@ -19,6 +19,7 @@ from qspec.values.claimed import QUANTUM_TOLERANCE, quantum_value
 from qspec.values.table import PayoffTable
 
 FORMAT = 1
+_MOST_JOBS_NAMED = 8
 LOOPHOLES = (
     "Players on one chip, or in one simulator, are not kept apart: this is no loophole-free test."
 )
@@ -191,6 +192,16 @@ class CaseResult:
     histograms: tuple[Histogram, ...]
     game: GameFigures | None
     draws: int | None = None  # how many questions were drawn, if they were too many to list
+    transcript: tuple[Mapping[str, str], ...] = ()  # single shots
+
+    @property
+    def sampling_note(self) -> str | None:
+        drawn = self.draws and plural(self.draws, "question" if self.game else "value")
+        return f"{drawn} drawn at random; the intervals count draws, not shots" if drawn else None
+
+    @property
+    def transcript_columns(self) -> list[str]:
+        return list({name: None for shot in self.transcript for name in shot})
 
     @property
     def verdict(self) -> Verdict:
@@ -268,8 +279,11 @@ class Report:
         seed = f", seed {self.seed}" if is_seeded else ""
         lines = [f"{self.backend}{noise}, {plural(len(self.circuits), 'circuit')}{shots}{seed}"]
         if self.jobs:
+            ids = ", ".join(
+                [*self.jobs[:_MOST_JOBS_NAMED], *["..."] * bool(self.jobs[_MOST_JOBS_NAMED:])]
+            )
             record = self._record and f"run {self._record.run}, instance {self._record.instance}, "
-            lines.append(f"{record or ''}{plural(len(self.jobs), 'job')}: {', '.join(self.jobs)}")
+            lines.append(f"{record or ''}{plural(len(self.jobs), 'job')}: {ids}")
         if placed := [circuit.footprint for circuit in self.circuits if circuit.footprint]:
             qubits = ", ".join(map(str, sorted({qubit for one in placed for qubit in one.qubits})))
             most = plural(max(one.two_qubit_gates for one in placed), "two-qubit gate")
@@ -361,6 +375,7 @@ def _case_json(case: CaseResult, loopholes: str | None) -> dict[str, Any]:
         "draws": case.draws,
         "figures": list(map(_figure_json, case.figures)),
         "histograms": list(map(asdict, case.histograms)),
+        "transcript": list(map(dict, case.transcript)),
         "game": case.game and _game_json(case.game, loopholes),
     }
 

@@ -1,7 +1,7 @@
 """A plan's shots, ready for expressions to be evaluated on them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -55,6 +55,10 @@ class Shots:
     def taken(self) -> Array:
         """Each circuit's shots. Exact probabilities add up to one."""
         return np.array([counts.shots or 1 for counts in self.counts], float)
+
+    def without_probes(self) -> "Shots":
+        own = sum(not trial.probe for trial in self.trials)
+        return replace(self, trials=self.trials[:own], counts=self.counts[:own])
 
     def batches(self) -> Iterator[tuple[int, Trial, RowEvaluator, Array]]:
         """Some distinct outcomes of a circuit at a time, with its place and their tallies."""

@@ -8,15 +8,17 @@ import hashlib
 import json
 import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from qspec.diagnostics import Source, SpecError, suggest
+from qspec.importing.sources import CIRCUIT_SUFFIXES, read_circuit_file
 from qspec.loading import load_source
 from qspec.spec import library
+from qspec.spec.loader import Files
 from qspec.spec.model import Spec
 from qspec.spec.recognition import SUFFIXES, is_spec, is_spec_text
 from qspec.web import limits
@@ -98,19 +100,29 @@ class ServedSpecs:
 
     def load(self, name: str, text: str | None = None) -> Spec:
         """The spec of that name, or `text` as if it were saved in that place."""
-        return load_source(self.read(name) if text is None else Source(name, text), self.parent)
+        source = self.read(name) if text is None else Source(name, text)
+        return load_source(source, Files(self.parent, self._circuit))
+
+    def _circuit(self, reference: str, spec: Source) -> Source:
+        name = _beside(spec, reference)
+        path = self.place(name, CIRCUIT_SUFFIXES)
+        if not (path and path.is_file()):
+            remedy = "serve a folder that holds both files"
+            raise SpecError(f"there is no circuit `{reference}` in the served folder", help=remedy)
+        with self.naming(path, name):
+            return Source(name, read_circuit_file(path).text)
 
     def parent(self, reference: str, child: Source) -> Source:
         """As `library.find_spec` finds it, but without so much as a look at any other file."""
-        prefix = BUNDLED * child.name.startswith(BUNDLED)
-        folder = posixpath.dirname(child.name.removeprefix(prefix))
-        beside = prefix + posixpath.normpath(posixpath.join(folder, reference))
+        beside = _beside(child, reference)
         bundled = list(library.bundled_specs())
         by_stem = {posixpath.basename(name): name for name in reversed(bundled)}
         names = [beside, *{f"{beside}.yaml"} - {child.name}]
         if found := reference if reference in bundled else by_stem.get(reference):
             names.append(f"{BUNDLED}{found}.yaml")
-        if prefix:  # what is typed over a bundled spec is bound for the served folder
+        if beside.startswith(
+            BUNDLED
+        ):  # what is typed over a bundled spec is bound for the served folder
             names += [reference, f"{reference}.yaml"]
         for name in names:
             if name in self._drafts or self.has_file(name):
@@ -123,16 +135,16 @@ class ServedSpecs:
     def has_file(self, name: str) -> bool:
         return self._file(name) is not None
 
-    def place(self, name: str) -> Path | None:
-        """Where the YAML file of that name is or would be, unless that is out of reach."""
+    def place(self, name: str, suffixes: Collection[str] = SUFFIXES) -> Path | None:
+        """Where the file of that name is or would be, unless that is out of reach."""
         root = library.BUNDLED_SPECS if name.startswith(BUNDLED) else self.folder
         relative = Path(name.removeprefix(BUNDLED))
         if relative.anchor or ".." in relative.parts:
             return None
         with suppress(OSError, ValueError):  # such as a name that is too long, or holds a NUL
             path = Path(os.path.realpath(root / relative))
-            is_yaml = {path.suffix.lower(), relative.suffix.lower()} <= set(SUFFIXES)
-            if path.is_relative_to(root) and is_yaml and (path.is_file() or not path.exists()):
+            fits = {path.suffix.lower(), relative.suffix.lower()} <= set(suffixes)
+            if path.is_relative_to(root) and fits and (path.is_file() or not path.exists()):
                 return path
         return None
 
@@ -157,6 +169,13 @@ class ServedSpecs:
                 name = Path(parent, file).relative_to(self.folder).as_posix()
                 if path := self._file(name):
                     yield name, path
+
+
+def _beside(spec: Source, reference: str) -> str:
+    """The name of the file that a path in a spec leads to."""
+    prefix = BUNDLED * spec.name.startswith(BUNDLED)
+    folder = posixpath.dirname(spec.name.removeprefix(prefix))
+    return prefix + posixpath.normpath(posixpath.join(folder, reference))
 
 
 def is_clutter(folder_name: str) -> bool:

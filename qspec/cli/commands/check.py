@@ -2,19 +2,22 @@ from typing import Annotated
 
 import typer
 
+from qspec.cli import options
 from qspec.cli.terminal import Exit
 from qspec.diagnostics import plural
-from qspec.loading import examine
+from qspec.loading import examine, parse_fills
 from qspec.present.console import console, plain, print_diagnostics
 
 
 def command(
     specs: Annotated[list[str], typer.Argument(metavar="SPEC...", help="Paths or bundled names.")],
+    *,
+    fills: options.Fills = None,
 ) -> None:
     """Report every error of every spec, without running anything."""
     faulty = 0
     for spec in specs:
-        errors, warnings = examine(spec)
+        errors, warnings = examine(spec, parse_fills(fills))
         print_diagnostics(errors)
         print_diagnostics(warnings, "warning")
         outcome = plural(len(errors), "error") if errors else "ok"

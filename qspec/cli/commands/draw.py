@@ -28,13 +28,15 @@ def command(
         ),
     ] = None,
     settings: options.Settings = None,
+    fills: options.Fills = None,
     case: options.CaseName = None,
     optimize: Annotated[bool, options.flag("optimize")] = False,
 ) -> None:
     """Draw a spec's circuits as they are written, or with --optimize as they run."""
-    plan = api.compile(spec, params=options.parse_settings(settings), case=case, optimize=optimize)
+    loaded, params = options.load(spec, fills), options.parse_settings(settings)
+    plan = api.compile(loaded, params=params, case=case, optimize=optimize)
     guard_outputs(output, inputs=plan.spec.sources)
-    drawing, out = api.draw(plan, circuits=circuits or ()), console()
+    drawing, out = api.draw(plan, circuit=circuits or ()), console()
     if output:
         print(drawing.save(output, width=out.width))
     else:

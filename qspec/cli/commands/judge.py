@@ -6,7 +6,6 @@ from typer import Argument, Option
 from qspec import api
 from qspec.cli import options
 from qspec.cli.endings import conclude
-from qspec.cli.inputs import Sheet
 from qspec.diagnostics import SpecError
 from qspec.options import DEFAULT_ALPHA
 from qspec.outputs import guard_outputs
@@ -29,11 +28,12 @@ def command(
     by: Annotated[
         str | None, Option("--by", metavar="COLUMN", help="Judge and rank each group of rows.")
     ] = None,
-    sheet: Sheet = None,
+    sheet: options.Sheet = None,
     manifest: Annotated[
         Path | None, Option(metavar="FILE", help="From `qspec compile`, for its programs' counts.")
     ] = None,
     settings: options.Settings = None,
+    fills: options.Fills = None,
     case: options.CaseName = None,
     alpha: Annotated[float, options.flag("alpha")] = DEFAULT_ALPHA,
     noiseless: Annotated[
@@ -44,7 +44,7 @@ def command(
     html: options.HtmlTo = None,
 ) -> None:
     """Judge a spec's claims on shots that were measured elsewhere."""
-    loaded = api.load(spec)
+    loaded = options.load(spec, fills)
     guard_outputs(save, html, inputs=[*loaded.sources, file, *filter(None, [manifest])])
     result = api.judge(
         loaded,

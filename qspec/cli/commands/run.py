@@ -1,4 +1,7 @@
 from dataclasses import replace
+from typing import Annotated
+
+from typer import Option
 
 from qspec import api
 from qspec.cli import options
@@ -12,7 +15,9 @@ def command(
     spec: options.SpecName,
     *,
     settings: options.Settings = None,
+    fills: options.Fills = None,
     case: options.CaseName = None,
+    transcript: Annotated[int, Option(metavar="N", help="List this many single shots.")] = 0,
     as_json: options.AsJson = False,
     save: options.SaveTo = None,
     html: options.HtmlTo = None,
@@ -23,9 +28,9 @@ def command(
     """Compile a spec, run it, and judge its claims."""
     if (save or html) and not wait:
         raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
-    params, loaded = options.parse_settings(settings), api.load(spec)
+    params, loaded = options.parse_settings(settings), options.load(spec, fills)
     guard_outputs(save, html, inputs=loaded.sources)
-    run = api.prepare_run(loaded, params, case, run_options)
+    run = api.prepare_run(loaded, params, case, run_options, transcript)
     run = replace(run, warnings=run.warnings + unwritten(dry_run, save, html))
     report = carry_out(run, dry_run=dry_run, wait=wait, as_json=as_json)
     conclude(report, as_json=as_json, save=save, html=html)

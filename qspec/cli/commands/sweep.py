@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from qspec import api
 from qspec.cli import options
 from qspec.cli.endings import end_dry_run, unwritten
 from qspec.cli.terminal import progress_bar
@@ -40,6 +39,7 @@ def command(
         Option("--figure", metavar="EXPR", help="What to estimate, such as P(win). Repeatable."),
     ] = None,
     settings: options.Settings = None,
+    fills: options.Fills = None,
     case: options.CaseName = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Plot to .png, .svg or .pdf.")] = None,
@@ -57,7 +57,7 @@ def command(
     """Vary a param or a strength of noise, and estimate figures at each point."""
     if len(vary) > 1:
         raise SpecError("a sweep varies one thing", help="fix the rest with `--set` or `--noise`")
-    loaded, params = api.load(spec), options.parse_settings(settings)
+    loaded, params = options.load(spec, fills), options.parse_settings(settings)
     guard_outputs(csv, plot, None if save and save.is_dir() else save, inputs=loaded.sources)
     if plot:
         check_plot_path(plot)

@@ -10,6 +10,7 @@ from qspec.backends.registry import capabilities_of
 from qspec.cli import options
 from qspec.cli.terminal import Exit
 from qspec.diagnostics import SpecError
+from qspec.loading import parse_fills
 from qspec.options import RunOptions
 from qspec.present.console import print_diagnostics, print_json
 from qspec.spec.library import find_spec
@@ -51,6 +52,7 @@ def command(
     mutate: Annotated[
         bool, typer.Option("--mutate", help="List the changes to steps that no claim notices.")
     ] = False,
+    fills: options.Fills = None,
     as_json: options.AsJson = False,
     dry_run: options.IsDry = False,
     run_options: RunOptions,
@@ -64,6 +66,7 @@ def command(
     paths = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     flags = ["=".join(flag) for flag in run_options.flags("--qspec-")]
     flags += [f"--qspec-backend={name}" for name in backend or ()]
+    flags += [f"--qspec-with={name}={file}" for name, file in parse_fills(fills).items()]
     flags += ["--qspec-mutate"] * mutate + ["--qspec-dry-run"] * dry_run
     with suppress(SpecError):  # the tests report a backend that is unknown
         if any(capabilities_of(RunOptions(backend=name)).is_paid for name in backend or ()):

@@ -5,10 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from qspec import api
 from qspec.cli import options
 from qspec.cli.endings import carry_out, conclude_validation
-from qspec.cli.inputs import Sheet
 from qspec.cli.terminal import progress_bar
 from qspec.diagnostics import SpecError
 from qspec.options import RunOptions
@@ -34,7 +32,7 @@ def command(
         str | None,
         Option("--column", metavar="NAME", help="The table's column, by header or number from 1."),
     ] = None,
-    sheet: Sheet = None,
+    sheet: options.Sheet = None,
     pad: Annotated[
         bool, Option("--pad", help="Restore the leading zeros of short numbers.")
     ] = False,
@@ -42,6 +40,7 @@ def command(
         bool, Option("--extract", help="Judge each code in a cell, without labels or qualifiers.")
     ] = False,
     settings: options.Settings = None,
+    fills: options.Fills = None,
     as_json: options.AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead.")] = False,
     dry_run: options.IsDry = False,
@@ -53,7 +52,7 @@ def command(
 
     if as_json and as_csv:
         raise SpecError("`--json` and `--csv` cannot both be printed", help="choose one")
-    loaded, (entries, notes) = api.load(spec), _entries(codes or [], file, column, sheet)
+    loaded, (entries, notes) = options.load(spec, fills), _entries(codes or [], file, column, sheet)
     params = options.parse_settings(settings)
     with progress_bar("Compiling") as progress:
         job = ValidationJob.prepare(

@@ -206,7 +206,8 @@ class _BatchOperations(Operations):
                 self._under_power = before
         if isinstance(self._spec.unitaries.get(name), StepUnitary):
             return lower_with(arguments)
-        if name in self._spec.unitaries or not any(isinstance(v, PerInput) for v in arguments):
+        is_gate = name not in self._spec.unitaries and name not in self._spec.circuits
+        if not is_gate or not any(isinstance(v, PerInput) for v in arguments):
             return lower_with(map(uniform, arguments))
         gates: list[Any] = lower_with([0] * len(arguments))
         periods = GATES[name.lower()].base.periods

@@ -1,0 +1,1 @@
+"""Circuits that were written for other tools, as qspec's operations."""

@@ -1,0 +1,1 @@
+"""The state after each step of a program, for every way that its measurements can go."""
