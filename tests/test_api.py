@@ -31,7 +31,7 @@ def test_so_does_every_function(name):
 
 def test_and_the_plugin_takes_no_other():
     flags = flags_in(python("-m", "pytest", "--help").stdout, "--qspec-")
-    assert flags - {"mutate", "only", "dry_run"} == NAMES
+    assert flags - {"mutate", "only", "dry_run", "with"} == NAMES
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_compare_takes_reports_and_files(cli, tmp_path):
 
 
 def test_a_drawing_prints_displays_and_saves(cli, tmp_path):
-    drawing = qspec.draw("magic_square", circuits="a=1,b=2")
+    drawing = qspec.draw("magic_square", circuit="a=1,b=2")
     assert str(drawing).split() == cli("draw", "magic_square", "--circuit", "a=1,b=2").out.split()
     assert "<svg" in drawing._repr_svg_()
     assert drawing.save(tmp_path / "square.png").read_bytes().startswith(b"\x89PNG")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qspec.diagnostics import Source, SpecError, listing, plural, suggest
 from qspec.expr.syntax import calls_in, free_names
+from qspec.importing.imported import Imported
 from qspec.importing.sources import imported, read_circuit_file
 from qspec.spec import model
 from qspec.spec.reader import Reader, listed
@@ -43,14 +44,14 @@ def read_circuits(
             if file and not source:
                 source = replace(find(str(file), file.span.source), circuit=str(name))
             if source:
-                circuit = replace(circuit, source=source, imported=imported(source))
-                _require_bound(circuit)
+                _require_bound(circuit, read := imported(source))
+                circuit = replace(circuit, source=source, imported=read)
         circuits[str(name)] = circuit
     return circuits
 
 
-def _require_bound(circuit: model.Circuit) -> None:
-    formulas = circuit.imported.formulas.values() if circuit.imported else ()
+def _require_bound(circuit: model.Circuit, read: Imported) -> None:
+    formulas = read.formulas.values()
     functions = {call.function for formula in formulas for call in calls_in(formula)}
     names = (name.name for one in formulas for name in free_names(one) if name not in functions)
     if unbound := sorted(set(names) - set(circuit.parameters)):

@@ -64,7 +64,7 @@ def test_random_gates(form, seed, tmp_path):
 @pytest.mark.parametrize("form", ["object", "qasm2", "qasm3"])
 def test_random_feedback_on_several_registers(form, seed, tmp_path):
     rng, first, second = random.Random(seed), ClassicalRegister(2, "a"), ClassicalRegister(3, "b")
-    circuit = QuantumCircuit(QuantumRegister(1, "u"), QuantumRegister(2, "v"), first, second)
+    circuit = QuantumCircuit(QuantumRegister(1, "w"), QuantumRegister(2, "v"), first, second)
     for layer in range(4):
         circuit.compose(random_circuit(3, 2, seed=10 * seed + layer), inplace=True)
         circuit.measure(rng.randrange(3), first[layer % 2])

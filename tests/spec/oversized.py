@@ -43,7 +43,7 @@ OVERSIZED = {
         spec("oracles: {f: {inputs: {v: 2}, value: all(v)}}\nprogram: pow(10**12) @ f q"),
         "auto",
     ),
-    "draws": (spec("draw: [a in range(1000), b in range(1000)]\nprogram: h q"), "auto"),
+    "draws": (spec("draw: [t in range(999), u in range(t)]\nprogram: h q"), "auto"),
     "repeats": (spec("program: {repeat: measure q -> m, until: any(m), at_most: 10**6}"), "auto"),
     "qubits": (spec("program: h q", 10**9), "auto"),
     "ket": (spec(f"program: prepare |{'+' * 40}> -> q", 40), "auto"),
