@@ -6,25 +6,25 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 from qiskit import QuantumCircuit, transpile
 from qiskit.circuit import Instruction
-from qiskit_aer import AerError, AerSimulator
+from qiskit_aer.noise import NoiseModel
 
 from qspec import limits
-from qspec.backends.base import Simulator, batch_sizes, simulated_qubits
+from qspec.backends import aer_sampling
+from qspec.backends.aer_experiment import Experiment
+from qspec.backends.base import Simulator, simulated_qubits
 from qspec.backends.costs import two_qubit_gates
-from qspec.backends.counts import Counts, shots_at_once
+from qspec.backends.counts import Counts
 from qspec.backends.gate_errors import with_gate_errors
 from qspec.backends.qiskit_calls import Call, as_matrix, calls
 from qspec.backends.qiskit_circuits import blank, extend, make_calls
-from qspec.backends.qiskit_noise import aer_error, as_small_gates, readout_model
+from qspec.backends.qiskit_noise import aer_error, as_small_gates, readout_error
 from qspec.backends.stim_program import as_cliffords
 from qspec.circuits.oracles import is_cheaper_as_diagonal, oracle_diagonals
-from qspec.diagnostics import BackendError, SpecError
+from qspec.diagnostics import SpecError
 from qspec.ir import (
     Barrier,
-    BitRows,
     Channel,
     Circuit,
     Gate,
@@ -36,11 +36,9 @@ from qspec.ir import (
     qubits_of,
     walk,
 )
-from qspec.seeds import derive_seed
+from qspec.noise import Noise
 
-_MOST_SHOTS_AT_ONCE = 1 << 19
 _WIDEST_QUICK_STATE_VECTOR = 16
-_WIDEST_QUICK_DENSITY_MATRIX = 10
 _GATES_IT_LACKS = {"ch", "cs", "csdg", "dcx", "iswap", "rccx", "rcccx"}
 
 
@@ -55,51 +53,27 @@ class AerBackend(Simulator):
         if not any(isinstance(op, Measure) for op in walk(circuit.ops)):
             yield Counts.of(np.zeros((1, len(circuit.outcome_bits)), np.uint8), np.array([shots]))
             return
-        noise = self.options.noise
-        has_gate_errors = bool(noise and noise.depolarizing)
-        if has_gate_errors or any(isinstance(op, Channel) for op in walk(circuit.ops)):
-            circuit = replace(circuit, ops=as_small_gates(circuit.ops))
-        method, ops, places = _method(circuit)
-        built = blank(max(places.values()) + 1, circuit.bit_count)
-        extend(built, with_gate_errors(ops, noise), partial(_append, places=places))
-        is_dynamic = first_dynamic(ops) is not None
-        has_errors = has_gate_errors or any(isinstance(op, Channel) for op in walk(ops))
-        if has_errors and method == "statevector":
-            method = noisy_method(built.num_qubits, shots, is_dynamic=is_dynamic)
-        simulator = AerSimulator(
-            method=method,
-            shot_branching_enable=method == "statevector"
-            and is_dynamic
-            and not (noise or has_errors),
-            noise_model=readout_model(noise.readout) if noise and noise.readout else None,
-        )
-        most = shots_at_once(circuit.bit_count, _MOST_SHOTS_AT_ONCE)
-        for batch, count in enumerate(batch_sizes(shots, most)):
-            bits, tallies = simulate(simulator, built, count, derive_seed(seed, batch))
+        experiment = experiment_of(circuit, self.options.noise)
+        for bits, tallies in aer_sampling.sample(experiment, shots, seed):
             yield Counts.of(circuit.outcomes(bits), tallies)
 
 
-def noisy_method(qubits: int, shots: int, *, is_dynamic: bool) -> str:
-    """One density matrix serves all shots, where state vectors need a run for each."""
-    is_small = qubits <= _WIDEST_QUICK_DENSITY_MATRIX and 1 << qubits <= shots
-    return "density_matrix" if is_small and not is_dynamic else "statevector"
-
-
-def simulate(
-    simulator: AerSimulator, built: QuantumCircuit, shots: int, seed: int
-) -> tuple[BitRows, NDArray[np.int64]]:
-    """The distinct rows of bits that were measured, bit 0 first, and the shots of each."""
-    try:
-        result = simulator.run(built, shots=shots, seed_simulator=seed).result()
-    except AerError as error:
-        raise BackendError(f"Aer failed: {error.message}") from None
-    if not result.success:
-        raise BackendError(f"Aer failed: {result.status}")
-    counts, size = result.data()["counts"], (built.num_clbits + 7) // 8
-    data = b"".join(int(key, 16).to_bytes(size, "little") for key in counts)
-    packed = np.frombuffer(data, np.uint8).reshape(len(counts), size)
-    bits = np.unpackbits(packed, axis=1, count=built.num_clbits, bitorder="little")
-    return bits, np.array(list(counts.values()))
+def experiment_of(circuit: Circuit, noise: Noise | None) -> Experiment:
+    has_channels = any(isinstance(op, Channel) for op in walk(circuit.ops))
+    is_mixed = has_channels or bool(noise and noise.depolarizing)
+    if is_mixed:
+        circuit = replace(circuit, ops=as_small_gates(circuit.ops))
+    method, ops, places = _method(circuit)
+    built = blank(max(places.values()) + 1, circuit.bit_count)
+    extend(built, with_gate_errors(ops, noise), partial(_append, places=places))
+    experiment = Experiment(
+        built, is_mixed, first_dynamic(ops) is not None, is_clifford=method == "stabilizer"
+    )
+    if not (noise and noise.readout):
+        return experiment
+    model, error = NoiseModel(), readout_error(noise.readout, noise.readout)
+    model.add_all_qubit_readout_error(error)
+    return replace(experiment, noise=model, misreadings=dict.fromkeys(places.values(), error))
 
 
 def _method(circuit: Circuit) -> tuple[str, tuple[Op, ...], dict[int, int]]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from qiskit import transpile
 from qiskit.circuit import Instruction
-from qiskit_aer.noise import NoiseModel, ReadoutError, amplitude_damping_error, pauli_error
+from qiskit_aer.noise import ReadoutError, amplitude_damping_error, pauli_error
 
 from qspec.backends.qiskit_calls import calls
 from qspec.backends.qiskit_circuits import blank, make_calls
@@ -31,10 +31,9 @@ def aer_error(channel: str, chance: float, qubits: int) -> Instruction:
     return pauli_error(list(pauli_errors(channel, chance, qubits).items())).to_instruction()
 
 
-def readout_model(chance: float) -> NoiseModel:
-    model = NoiseModel()
-    model.add_all_qubit_readout_error(ReadoutError([[1 - chance, chance], [chance, 1 - chance]]))
-    return model
+def readout_error(up: float, down: float) -> ReadoutError:
+    """From the chances of reading 1 for 0, and 0 for 1."""
+    return ReadoutError([[1 - up, up], [down, 1 - down]])
 
 
 def _small_gates(op: Op) -> Iterator[Op]:

@@ -12,6 +12,7 @@ from qiskit_aer.noise.device import basic_device_gate_errors
 from qspec.backends.devices.ibm_jobs import pause_of
 from qspec.backends.devices.quick_measurements import QUICK
 from qspec.backends.devices.snapshots import read_snapshot
+from qspec.backends.qiskit_noise import readout_error
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 _FRACTIONAL_GATES = {"rx", "rzz"}  # hardware is asked for none, as the client does by default
@@ -37,14 +38,21 @@ class Calibration:
         model = NoiseModel()
         for name, on, error in basic_device_gate_errors(target=part):
             model.add_quantum_error(error, name, on)
+        for place, misreading in self.misreadings(qubits).items():
+            model.add_readout_error(misreading, [place])
+        return model
+
+    def misreadings(self, qubits: Sequence[int]) -> dict[int, ReadoutError]:
+        """The errors of readout, with `qubits[k]` as qubit k."""
+        errors = {}
         for place, qubit in enumerate(qubits):
             figures = self._qubits[qubit]
             up, down = (
                 figures.get(name, figures.get("readout_error", 0))
                 for name in ("prob_meas1_prep0", "prob_meas0_prep1")
             )
-            model.add_readout_error(ReadoutError([[1 - up, up], [down, 1 - down]]), [place])
-        return model
+            errors[place] = readout_error(up, down)
+        return errors
 
 
 def _target(

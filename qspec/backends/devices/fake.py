@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import starmap
 
 from qiskit import QuantumCircuit
-from qiskit_aer import AerSimulator
 from qiskit_aer.noise import NoiseModel
 
-from qspec.backends.aer import noisy_method, simulate
-from qspec.backends.base import Execution, Footprint, Order, batch_sizes, sampled
-from qspec.backends.counts import Counts, shots_at_once
+from qspec.backends import aer_sampling
+from qspec.backends.aer_experiment import Experiment
+from qspec.backends.base import Execution, Footprint, Order, sampled
+from qspec.backends.counts import Counts
 from qspec.backends.devices.base import Compiled
 from qspec.backends.devices.calibration import Calibration
 from qspec.backends.devices.ibm_device import IbmDevice
@@ -19,12 +20,9 @@ from qspec.backends.devices.snapshots import fake_names
 from qspec.backends.devices.wiring import rewired
 from qspec.diagnostics import LimitError, SpecError, suggest
 from qspec.options import RunOptions
-from qspec.seeds import derive_seed
 
 MOST_QUBITS = 20
 MOST_WORK = 1 << 25  # two-qubit gates times amplitudes
-_MOST_SHOTS_AT_ONCE = 1 << 19
-_MOST_AMPLITUDES_AT_ONCE = 1 << 22  # over all shots, where each takes its own course
 
 _calibration = lru_cache(maxsize=4)(Calibration)
 
@@ -53,10 +51,26 @@ class FakeBackend(IbmDevice):
         executions = []
         for place, one in enumerate(compiled):
             total = sampled(
-                order, place, partial(_sample, one, noises.get(tuple(one.footprint.qubits)))
+                order, place, partial(self._sample, one, noises.get(tuple(one.footprint.qubits)))
             )
             executions.append(Execution(total, one.footprint.two_qubit_gates, one.footprint))
         return executions
+
+    def _sample(
+        self, one: Compiled, noise: NoiseModel | None, shots: int, seed: int
+    ) -> Iterator[Counts]:
+        if one.native is None:
+            yield one.unmeasured(shots)
+            return
+        narrow = rewired(one.native, one.footprint.qubits)
+        experiment = Experiment(
+            narrow,
+            is_mixed=True,
+            is_dynamic=_is_dynamic(narrow),
+            noise=noise,
+            misreadings=self._calibration.misreadings(one.footprint.qubits),
+        )
+        yield from starmap(one.counts, aer_sampling.sample(experiment, shots, seed))
 
     def _check_size(self, footprint: Footprint) -> None:
         qubits, gates = len(footprint.qubits), footprint.two_qubit_gates
@@ -70,23 +84,6 @@ class FakeBackend(IbmDevice):
             f"on `{self.name}` this takes {size} that a fake simulates",
             help="`--dry-run` shows the layout; `stim` with `--noise` takes larger Clifford specs",
         )
-
-
-def _sample(one: Compiled, noise: NoiseModel | None, shots: int, seed: int) -> Iterator[Counts]:
-    if one.native is None:
-        yield one.unmeasured(shots)
-        return
-    narrow = rewired(one.native, one.footprint.qubits)
-    method = noisy_method(narrow.num_qubits, shots, is_dynamic=_is_dynamic(narrow))
-    simulator = AerSimulator(method=method, noise_model=noise)
-    most = _MOST_AMPLITUDES_AT_ONCE >> narrow.num_qubits
-    most = shots_at_once(
-        sum(one.reading.widths.values()),
-        _MOST_SHOTS_AT_ONCE if method == "density_matrix" else most,
-    )
-    for batch, count in enumerate(batch_sizes(shots, most)):
-        bits, tallies = simulate(simulator, narrow, count, derive_seed(seed, batch))
-        yield one.counts(bits, tallies)
 
 
 def _is_dynamic(native: QuantumCircuit) -> bool:
