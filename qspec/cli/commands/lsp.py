@@ -1,0 +1,15 @@
+from typing import Annotated
+
+from typer import Option
+
+
+def command(
+    stdio: Annotated[bool, Option("--stdio", hidden=True)] = True,  # some editors always pass it
+) -> None:
+    """Serve errors, fixes, completion, hover and definitions to an editor, over stdio."""
+    from qspec.editor.server import server  # loads pygls, which `--help` need not
+
+    try:
+        server.start_io()
+    finally:
+        server.end_checks()

@@ -1,0 +1,76 @@
+"""Checks specs in a process of its own, so that a slow check blocks nothing and can be ended.
+
+Each line of its input is a request, and each line of its output the LSP diagnostics for one.
+"""
+
+import asyncio
+import json
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from qspec.editor.checking import check
+from qspec.editor.protocol import Buffers, diagnostics_of
+
+_GRACE_SECONDS = 2  # starting afresh takes a while, so an outdated check may yet finish
+_REPLY_BYTES = 2**28
+
+
+class Worker:
+    """The server's end."""
+
+    def __init__(self, *, in_full: bool) -> None:
+        self._in_full = in_full
+        self._process: asyncio.subprocess.Process | None = None
+        self._answer: asyncio.Task[Any] | None = None
+
+    async def check(self, uri: str, texts: Mapping[str, str], encoding: str) -> Any:
+        """The `diagnostics`, and whether they are `complete`; or `None` if the process died."""
+        if self._answer and (await asyncio.wait([self._answer], timeout=_GRACE_SECONDS))[1]:
+            self._answer.cancel()
+            self.end()
+        request = {"uri": uri, "texts": texts, "encoding": encoding, "in_full": self._in_full}
+        self._answer = asyncio.create_task(self._exchange(json.dumps(request).encode()))
+        return await asyncio.shield(self._answer)
+
+    def end(self) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+        self._process = None
+
+    async def _exchange(self, request: bytes) -> Any:
+        # With -P, no Python file that lies among the specs can stand in for a library.
+        process = self._process = self._process or await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            limit=_REPLY_BYTES,
+        )
+        assert process.stdin
+        assert process.stdout
+        process.stdin.write(request + b"\n")
+        if (line := await process.stdout.readline()).endswith(b"\n"):
+            return json.loads(line)
+        self.end()
+        return None
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # what a library prints must not reach the channel
+    for request in map(json.loads, sys.stdin):
+        buffers = Buffers(request["texts"], request["encoding"])
+        source = buffers.source(request["uri"])
+        findings = check(source, buffers.files, in_full=request["in_full"])
+        reply = {
+            "diagnostics": diagnostics_of(findings, source, buffers),
+            "complete": findings.is_complete,
+        }
+        print(json.dumps(reply), file=channel, flush=True)
+
+
+if __name__ == "__main__":
+    main()
