@@ -82,3 +82,8 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'qspec' has no attribute {name!r}")
     return getattr(import_module(f"qspec.{_HOMES.get(name, 'api')}"), name)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext qspec` adds the `%%qspec` cell."""
+    shell.register_magic_function(import_module("qspec.cli.notebook").run_cell, "cell", "qspec")
