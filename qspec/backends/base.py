@@ -157,10 +157,11 @@ class Simulator(Backend):
     def two_qubit_gates(self, circuit: Circuit) -> int: ...
 
     def run(self, order: Order) -> list[Execution]:
-        return [
-            Execution(sampled(order, place, partial(self.sample, one)), self.two_qubit_gates(one))
-            for place, one in enumerate(order.circuits)
-        ]
+        executions = []
+        for place, one in enumerate(order.circuits):
+            gates = self.two_qubit_gates(one)
+            executions.append(Execution(sampled(order, place, partial(self.sample, one)), gates))
+        return executions
 
 
 def with_noise(capabilities: Capabilities, options: RunOptions) -> Capabilities:

@@ -16,14 +16,14 @@ def two_qubit_gates(ops: Sequence[Op]) -> int:
 
 
 def _cost(op: Op) -> int:
+    if isinstance(op, Gate) and (name := stim_name(op)):
+        return 3 if name == "SWAP" else len(op.controls) + len(op.targets) - 1
     if isinstance(op, Oracle):
         return _oracle_cost(op)
     if isinstance(op, Prepare):  # Qiskit's synthesis of a general state
         return len(op.amplitudes) - len(op.targets) - 1
-    if not isinstance(op, Gate | Unitary) or len(qubits_of(op)) == 1:
+    if not isinstance(op, (Gate, Unitary)) or len(qubits_of(op)) == 1:
         return 0
-    if name := stim_name(op):
-        return 3 if name == "SWAP" else 1
     controls, width = len(op.controls), len(qubits_of(op))
     enabling = tuple((qubit, True) for qubit in range(controls))
     return _synthesised_cost(replace(op, controls=enabling, targets=tuple(range(controls, width))))

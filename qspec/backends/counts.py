@@ -14,6 +14,7 @@ from qspec.diagnostics import LimitError
 from qspec.ir import BitRows
 
 _BITS_AT_ONCE = 1 << 23
+_MOST_BITS_COUNTED = 16  # up to which counting every outcome beats sorting the shots
 _UNPACKED_BYTES = 1 << 26
 
 
@@ -28,7 +29,21 @@ class Counts:
     @classmethod
     def of(cls, outcomes: BitRows, tallies: NDArray[Any] | None = None) -> Counts:
         """From `[rows, width]` bits, a shot to a row unless `tallies` says otherwise."""
-        return cls(outcomes.shape[1], *tally_rows(np.packbits(outcomes, axis=1), tallies))
+        return cls(outcomes.shape[1], *tally_rows(packed_rows(outcomes), tallies))
+
+    @classmethod
+    def of_columns(cls, columns: BitRows, wanted: NDArray[np.bool_]) -> Counts:
+        """From a row for each bit, packed eight shots to a byte with the first in its lowest bit.
+        Only the wanted shots count."""
+        width, shots = len(columns), len(wanted)
+        if not 0 < width <= _MOST_BITS_COUNTED or shots << 3 < 1 << width:
+            rows = _transposed(columns)[:shots]
+            return cls(width, *tally_rows(rows if wanted.all() else rows[wanted]))
+        numbers = np.zeros(shots, np.uint16)
+        for bits in np.unpackbits(columns, axis=1, count=shots, bitorder="little"):
+            numbers += numbers
+            numbers += bits
+        return cls(width, *_counted(numbers if wanted.all() else numbers[wanted], width))
 
     @classmethod
     def from_text(cls, tallies: Mapping[str, float]) -> Counts:
@@ -63,7 +78,9 @@ class Counts:
         step = max(1, _BITS_AT_ONCE // max(64, self.width))
         for start in range(0, len(self.tallies), step):
             rows = slice(start, start + step)
-            yield np.unpackbits(self.packed[rows], axis=1, count=self.width), self.tallies[rows]
+            packed = self.packed[rows]  # NumPy unpacks one long row far faster than many short ones
+            bits = np.unpackbits(packed.ravel()).reshape(len(packed), 8 * packed.shape[1])
+            yield bits[:, : self.width], self.tallies[rows]
 
     def as_text(self) -> dict[str, Any]:
         """Tallies by bit string, bit 0 leftmost."""
@@ -88,14 +105,49 @@ def shots_at_once(width: int, most: int) -> int:
     return max(1, min(most, _UNPACKED_BYTES // max(1, width)))
 
 
+def packed_rows(bits: BitRows) -> BitRows:
+    """Eight bits to a byte. NumPy packs one long row far faster than many short ones."""
+    rows, size = len(bits), (bits.shape[1] + 7) // 8
+    padded = np.zeros((rows, 8 * size), np.uint8)
+    padded[:, : bits.shape[1]] = bits
+    return np.packbits(padded.ravel()).reshape(rows, size)
+
+
 def tally_rows(rows: BitRows, tallies: NDArray[Any] | None = None) -> tuple[BitRows, NDArray[Any]]:
     """The distinct rows of a byte matrix, in order, with the sum of each one's tallies."""
-    size = rows.shape[1]
-    if size <= 2 and tallies is None:  # counting beats sorting
-        totals = np.bincount(rows @ 256 ** np.arange(size)[::-1] if size != 1 else rows[:, 0])
-        seen = np.flatnonzero(totals)
-        return (seen[:, None] >> 8 * np.arange(size)[::-1]).astype(np.uint8), totals[seen]
-    keys = np.ascontiguousarray(rows).view(f"V{size}")[:, 0] if size else np.zeros(len(rows))
+    if (size := rows.shape[1]) > 8:
+        keys = np.ascontiguousarray(rows).view(f"V{size}")[:, 0]
+    else:  # numbers sort far faster than bytes do
+        keys = np.zeros(len(rows), np.uint32 if size <= 4 else np.uint64)
+        for column in rows.T:
+            keys <<= 8
+            keys |= column
+        if tallies is None and 8 * size <= _MOST_BITS_COUNTED:
+            return _counted(keys, 8 * size)
+        if tallies is not None and (keys[1:] > keys[:-1]).all():
+            return rows, tallies
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     totals = np.bincount(inverse, tallies)
     return rows[first], totals if tallies is None else totals.astype(tallies.dtype)
+
+
+def _counted(numbers: NDArray[Any], width: int) -> tuple[BitRows, NDArray[Any]]:
+    """The distinct numbers, as packed rows of `width` bits, and how often each occurs."""
+    totals = np.bincount(numbers)
+    seen = np.flatnonzero(totals > 0)
+    packed = (seen << _MOST_BITS_COUNTED - width).astype(">u2").view(np.uint8).reshape(-1, 2)
+    return packed[:, : (width + 7) // 8], totals[seen]
+
+
+def _transposed(columns: BitRows) -> BitRows:
+    """Transposes a packed bit matrix, ten times as fast as Stim does: each 8 x 8 block is one
+    word, in which squares of side 1, 2 and then 4 swap across the diagonal."""
+    size, length = (len(columns) + 7) // 8, columns.shape[1]
+    padded = np.zeros((8 * size, length), np.uint8)
+    padded[: len(columns)] = columns
+    blocks = padded.reshape(size, 8, length)[:, ::-1]  # the first bit is to be a byte's highest
+    words = np.ascontiguousarray(blocks.transpose(2, 0, 1)).view("<u8")
+    for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0xF0F0F0F0)):
+        differing = (words ^ words >> shift) & mask
+        words ^= differing ^ differing << shift
+    return words.view(np.uint8).transpose(0, 2, 1).reshape(8 * length, size)

@@ -6,7 +6,7 @@ one path, with the right probability, and none is discarded.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import stim
@@ -14,25 +14,44 @@ from numpy.typing import NDArray
 
 from qspec.backends.base import Simulator, batch_sizes
 from qspec.backends.costs import two_qubit_gates
-from qspec.backends.counts import Counts, shots_at_once, tally_rows
+from qspec.backends.counts import Counts, shots_at_once
 from qspec.backends.stim_program import Branch, as_cliffords, branches
-from qspec.ir import BitRows, Circuit, Op
-from qspec.noise import Noise
+from qspec.ir import Circuit
+from qspec.options import RunOptions
 from qspec.seeds import derive_seed
 
 _MOST_SHOTS_AT_ONCE = 1 << 16
 _MOST_BITS_AT_ONCE = 1 << 25
 
 
+class _Program(NamedTuple):
+    circuit: Circuit  # held so that no other can take its `id`
+    root: Branch
+    two_qubit_gates: int
+
+
 class StimBackend(Simulator):
+    def __init__(self, name: str, options: RunOptions) -> None:
+        super().__init__(name, options)
+        # From checking until sampling. Hashing a circuit takes as long as translating it.
+        self._programs: dict[int, _Program] = {}
+
     def check(self, circuit: Circuit) -> None:
-        _program(circuit, self.options.noise)
+        self._program(circuit)
 
     def two_qubit_gates(self, circuit: Circuit) -> int:
-        return two_qubit_gates(_program(circuit, self.options.noise)[0])
+        return self._program(circuit).two_qubit_gates
+
+    def _program(self, circuit: Circuit) -> _Program:
+        if id(circuit) not in self._programs:
+            ops = as_cliffords(circuit.ops)
+            root = branches(ops, self.options.noise)
+            self._programs[id(circuit)] = _Program(circuit, root, two_qubit_gates(ops))
+        return self._programs[id(circuit)]
 
     def sample(self, circuit: Circuit, shots: int, seed: int) -> Iterator[Counts]:
-        _, root = _program(circuit, self.options.noise)
+        root = self._program(circuit).root
+        del self._programs[id(circuit)]
         size = 2 * circuit.qubit_count + max(leaf.measurements for leaf in root.leaves())
         most = min(_MOST_SHOTS_AT_ONCE, max(256, _MOST_BITS_AT_ONCE // max(1, size)))
         most = shots_at_once(circuit.bit_count, most)
@@ -41,15 +60,10 @@ class StimBackend(Simulator):
             batch_size=min(shots, most), num_qubits=circuit.qubit_count, seed=seed
         )
         for batch, count in enumerate(batch_sizes(shots, most)):
-            simulator.clear()
+            if batch:
+                simulator.clear()
             paths = _sample_paths(circuit, root, simulator, count, derive_seed(seed, batch))
             yield Counts.total(paths)
-
-
-@lru_cache(maxsize=16)
-def _program(circuit: Circuit, noise: Noise | None) -> tuple[Sequence[Op], Branch]:
-    ops = as_cliffords(circuit.ops)
-    return ops, branches(ops, noise)
 
 
 def _sample_paths(
@@ -84,24 +98,13 @@ def _bits(bits: Sequence[int], branch: Branch, simulator: stim.FlipSimulator) ->
 def _counts(
     circuit: Circuit, leaf: Branch, simulator: stim.FlipSimulator, taking: NDArray[np.bool_]
 ) -> Counts:
-    flips = np.zeros((len(taking), 0), np.uint8)
+    """The bits stay packed eight shots to a byte until they are those of the outcomes."""
+    measured = np.zeros((circuit.bit_count, (len(taking) + 7) // 8), np.uint8)
     if leaf.measurements:
-        by_record = simulator.to_numpy(bit_packed=True, output_measure_flips=True)[2]
-        flips = _transposed(by_record)[: len(taking)]
-    distinct, tallies = tally_rows(flips if taking.all() else flips[taking])
-    records = np.unpackbits(distinct, axis=1, count=leaf.measurements, bitorder="little")
-    bits = np.zeros((len(records), circuit.bit_count), np.uint8)
-    bits[:, list(leaf.records)] = (records ^ leaf.reference)[:, list(leaf.records.values())]
-    return Counts.of(circuit.outcomes(bits), tallies)
-
-
-def _transposed(packed: BitRows) -> BitRows:
-    """Transposes a packed bit matrix, ten times as fast as Stim does: each 8 x 8 block is one
-    word, in which squares of side 1, 2 and then 4 swap across the diagonal."""
-    padded = np.pad(packed, ((0, -len(packed) % 8), (0, 0)))
-    blocks = padded.reshape(-1, 8, packed.shape[1]).transpose(2, 0, 1)
-    words = np.ascontiguousarray(blocks).view("<u8")
-    for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0xF0F0F0F0)):
-        differing = (words ^ words >> shift) & mask
-        words ^= differing ^ differing << shift
-    return words.view(np.uint8).transpose(0, 2, 1).reshape(-1, len(padded) // 8)
+        flips = simulator.to_numpy(bit_packed=True, output_measure_flips=True)[2]
+        flips[leaf.reference] ^= 0xFF
+        measured[list(leaf.records)] = flips[list(leaf.records.values())]
+    reported = measured.copy() if circuit.relabelled else measured
+    for bit, parity in circuit.relabelled:
+        reported[bit] = np.bitwise_xor.reduce(measured[list(parity.inputs)]) ^ 0xFF * parity.flip
+    return Counts.of_columns(reported[list(circuit.outcome_bits)], taking)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import stim
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from qspec import limits
 from qspec.backends.gate_errors import is_pauli_feedback, with_gate_errors
-from qspec.circuits.clifford import clifford_gates, stim_line
+from qspec.circuits.clifford import clifford_gates, stim_line, stim_name
 from qspec.circuits.oracles import oracle_gates
 from qspec.circuits.paths import Known
 from qspec.diagnostics import SpecError
@@ -28,8 +28,11 @@ from qspec.ir import (
     Parity,
     Prepare,
     Reset,
+    qubits_of,
 )
 from qspec.noise import Noise
+
+_AS_THEY_ARE = (Measure, Reset, Barrier)
 
 
 @dataclass
@@ -42,10 +45,16 @@ class Branch:
     records: dict[int, int] = field(default_factory=dict)  # each bit's latest measurement
     measurements: int = 0  # since the program began
     arms: list[Branch] = field(default_factory=list)
+    measured: set[int] = field(default_factory=set)  # the qubits
+    is_static: bool = True  # whether nothing here acts on a measured qubit or reads its bit
 
     @cached_property
     def circuit(self) -> stim.Circuit:
-        return stim.Circuit("\n".join(self.lines))
+        """To run. Stim finds a reference far faster if the measurements come together."""
+        lines = self.lines
+        if self.is_static and not (self.parent or self.arms):
+            lines = sorted(lines, key=lambda line: line[0] == "M")
+        return stim.Circuit("\n".join(lines))
 
     @property
     def path(self) -> list[Branch]:
@@ -60,7 +69,9 @@ class Branch:
     @cached_property
     def reference(self) -> NDArray[np.bool_]:
         """A noiseless record of the path. Stim picks it so that it extends the parent's."""
-        return np.asarray(self.whole_circuit().reference_sample())
+        return np.asarray(
+            (self.whole_circuit() if self.parent else self.circuit).reference_sample()
+        )
 
     def leaves(self) -> Iterator[Branch]:
         waiting = [self]
@@ -75,13 +86,15 @@ def as_cliffords(ops: Sequence[Op]) -> tuple[Op, ...]:
     """The operations with every gate one that Stim names, or an error at the first that is not."""
     rewritten: list[Op] = []
     for op in ops:
-        if isinstance(op, If):
+        if stim_name(op) or isinstance(op, _AS_THEY_ARE):
+            rewritten.append(op)
+        elif isinstance(op, If):
             rewritten.append(
                 replace(op, then=as_cliffords(op.then), otherwise=as_cliffords(op.otherwise))
             )
         elif isinstance(op, Channel) and op.name == "damp":
             raise SpecError("Stim cannot run `damp`", op.span, "use `--backend aer` or `exact`")
-        elif isinstance(op, Measure | Reset | Barrier | Channel):
+        elif isinstance(op, Channel):
             rewritten.append(op)
         else:
             for part in oracle_gates(op) if isinstance(op, Oracle) else (op,):
@@ -134,21 +147,33 @@ def branches(ops: Sequence[Op], noise: Noise | None = None) -> Branch:
 
 def _append(branch: Branch, op: Op, noise: Noise | None) -> None:
     match op:
-        case Channel():
-            branch.lines.append(_error_line(op))
         case Gate():
-            branch.lines.append(stim_line(op))
+            line, qubits = _translated(op)
+            branch.lines.append(line)
+            branch.is_static &= branch.measured.isdisjoint(qubits)
         case Measure():
             misread = f"({noise.readout})" if noise and noise.readout else ""
             branch.lines.append(f"M{misread} {op.targets[0]}")
             branch.records[op.bit] = branch.measurements
             branch.measurements += 1
+            branch.measured.add(op.targets[0])
+        case Channel():
+            branch.lines.append(_error_line(op))
+            branch.is_static &= branch.measured.isdisjoint(op.targets)
         case Reset():
             branch.lines.append(f"R {op.targets[0]}")
+            branch.is_static &= branch.measured.isdisjoint(op.targets)
         case Barrier():
             branch.lines.append("TICK")
         case If(Parity() as condition):
             branch.lines += _pauli_feedback(op, condition, branch.records, branch.measurements)
+            branch.is_static = False
+
+
+@lru_cache(maxsize=8192)
+def _translated(gate: Gate) -> tuple[str, tuple[int, ...]]:
+    """The circuits of a game have most of their gates in common."""
+    return stim_line(gate), qubits_of(gate)
 
 
 def _error_line(op: Channel) -> str:

@@ -34,7 +34,7 @@ class _Part:
     """What one seat does when asked one question."""
 
     rewritten: Rewritten
-    memory: Memory
+    measured: tuple[tuple[str, Value], ...]  # its bits, under each name that claims know them by
     registers: tuple[ir.Register, ...]  # those that its own measurements declare
     answer: Deferred
 
@@ -80,8 +80,9 @@ def round_of(
     }
     questions = rules.asked_names(asked)
     scope = rules.constants.child(questions | named)
-    scope = scope.child({rules.game.payoff_name: Formula(rules.game.payoff, scope)})
-    return Trial(questions, weight, circuit, scope, tuple(answers), asked)
+    payoff = Formula(rules.game.payoff, scope)
+    scope = scope.child({rules.game.payoff_name: payoff})
+    return Trial(questions, weight, circuit, scope, tuple(answers), asked, payoff=payoff)
 
 
 class _Seating:
@@ -145,19 +146,17 @@ class _Seating:
     def _measurements(self, parts: Sequence[_Part]) -> dict[str, Value]:
         """The players' bits as claims name them, such as `alice.m`, with a family's joined."""
         by_name: dict[str, list[Value]] = {}
-        for seat, part in zip(self._rules.seats, parts, strict=True):
-            for name, bits in part.memory.names.items():
-                for reachable_as in [
-                    f"{seat.player.name}.{name}",
-                    *([name] * (name in self._layout.bits)),
-                ]:
-                    by_name.setdefault(reachable_as, []).append(bits)
+        for part in parts:
+            for name, bits in part.measured:
+                by_name.setdefault(name, []).append(bits)
         return {name: Derived(join_members, tuple(bits)) for name, bits in by_name.items()}
 
     def _part(self, seat: Seat, question: int) -> _Part:
-        if (seat, question) not in self._parts and seat.player.strategy:
-            self._parts[seat, question] = self._compile_part(seat, question, seat.player.strategy)
-        return self._parts[seat, question]
+        if (part := self._parts.get((seat, question))) is None:
+            assert seat.player.strategy
+            part = self._compile_part(seat, question, seat.player.strategy)
+            self._parts[seat, question] = part
+        return part
 
     def _compile_part(self, seat: Seat, question: int, strategy: Strategy) -> _Part:
         context, layout = self._context, self._layout
@@ -179,7 +178,12 @@ class _Seating:
             for register in memory.as_registers(f"{seat.name}.")
             if register.name.rpartition(".")[2] not in layout.bits
         )
-        return _Part(rewritten, memory, registers, answer)
+        measured = tuple(
+            (known_as, bits)
+            for name, bits in memory.names.items()
+            for known_as in [f"{seat.player.name}.{name}", *[name] * (name in layout.bits)]
+        )
+        return _Part(rewritten, measured, registers, answer)
 
     def _owned(self, seat: Seat, registers: dict[str, Indices | None]) -> dict[str, Indices | None]:
         declared = self._context.spec.registers

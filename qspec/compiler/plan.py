@@ -36,6 +36,7 @@ class Trial:
     asked: Asked = ()  # and its question
     probe: int = 0  # from 1, if it is an extra circuit that measures the final state
     readings: Mapping[Hashable, Deferred] = field(default_factory=dict)  # what such a one shows
+    payoff: Deferred | None = None  # in a game, what `win` or `score` stands for
 
     @property
     def label(self) -> str:

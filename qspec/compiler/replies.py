@@ -48,10 +48,12 @@ class Tabulated(Deferred):
     def __init__(self, bits: Sequence[int], answers: Sequence[Value]) -> None:
         self._bits, self._table = bits, stack(answers)
         self._powers = 1 << np.arange(len(bits))[::-1]
+        self._last, self._is_short = len(answers) - 1, len(answers) < 1 << len(bits)
 
     def value(self, evaluator: Evaluates) -> Value:
-        places = evaluator.read(self._bits).data @ self._powers
-        return self._table.take(np.minimum(places, self._table.rows - 1))
+        bits = evaluator.read(self._bits).data
+        places = bits[:, 0].astype(np.intp) if len(self._bits) == 1 else bits @ self._powers
+        return self._table.take(np.minimum(places, self._last) if self._is_short else places)
 
 
 def _place(

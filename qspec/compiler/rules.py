@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
+from itertools import pairwise
+from operator import attrgetter, mul
 
 import numpy as np
 
@@ -136,10 +137,10 @@ class Rules:
 
     def question_names(self, questions: Sequence[Value]) -> dict[str, Value]:
         """The names that stand for the seats' questions, outside the strategies."""
-        return self._names([seat.player.question for seat in self.seats], questions)
+        return self._names(attrgetter("question"), questions)
 
     def answer_names(self, answers: Sequence[Value]) -> dict[str, Value]:
-        return self._names([seat.player.answer for seat in self.seats], answers)
+        return self._names(attrgetter("answer"), answers)
 
     def asked_names(self, asked: Asked) -> dict[str, Value]:
         return self.question_names(
@@ -182,15 +183,28 @@ class Rules:
         scope = self.constants.child(self.asked_names(asked) | self.answer_names(columns))
         return Evaluator().evaluate(self.game.payoff, scope)
 
-    def _names(self, bindings: Sequence[Binding], values: Sequence[Value]) -> dict[str, Value]:
+    def _names(
+        self, binding_of: Callable[[Player], Binding], values: Sequence[Value]
+    ) -> dict[str, Value]:
         names: dict[str, Value] = {}
-        families: dict[str, list[Value]] = {}
-        for seat, binding, value in zip(self.seats, bindings, values, strict=True):
-            for name, part in _unpacked(binding, value).items():
-                names[name] = part
-                if seat.member is not None:
-                    families.setdefault(name, []).append(part)
-        return names | {name: join_members(*parts) for name, parts in families.items()}
+        for player, seats in self._seats_by_player:
+            binding, own = binding_of(player), values[seats]
+            if not player.count:
+                names |= _unpacked(binding, *own)
+            elif isinstance(binding.target, str):
+                names[binding.target] = join_members(*own)
+            else:
+                members = [_unpacked(binding, value) for value in own]
+                names |= {
+                    name: join_members(*(one[name] for one in members)) for name in members[0]
+                }
+        return names
+
+    @cached_property
+    def _seats_by_player(self) -> list[tuple[Player, slice]]:
+        starts = [place for place, seat in enumerate(self.seats) if not seat.member]
+        stretches = pairwise([*starts, len(self.seats)])
+        return [(self.seats[start].player, slice(start, stop)) for start, stop in stretches]
 
 
 def _unpacked(binding: Binding, value: Value) -> dict[str, Value]:
@@ -202,14 +216,15 @@ def _unpacked(binding: Binding, value: Value) -> dict[str, Value]:
 
 def join_members(*values: Value) -> Value:
     """The members' values as one: bits run together, and anything else makes a list."""
-    if all(isinstance(value, Bits) for value in values):
+    kinds = set(map(type, values))
+    if kinds == {Bits}:
         return Bits("".join(value.text for value in values))
-    if all(isinstance(value, Bits | BitColumns) for value in values):
+    if kinds <= {Bits, BitColumns}:
         rows = next(value.rows for value in values if isinstance(value, Varying))
         return BitColumns(
             np.hstack([np.asarray(vector.bit_matrix(value, rows)) for value in values])
         )
-    if all(isinstance(value, UnknownBits) for value in values):
+    if kinds == {UnknownBits}:
         return UnknownBits(bit for value in values for bit in value)
     return make_list(values)
 

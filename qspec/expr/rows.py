@@ -8,7 +8,7 @@ import numpy as np
 from qspec.diagnostics import SpecError
 from qspec.expr.columns import Array, BitColumns, truths
 from qspec.expr.evaluator import Evaluator
-from qspec.expr.scope import Scope
+from qspec.expr.scope import Deferred, Scope
 from qspec.expr.syntax import Expr
 from qspec.expr.values import Value
 
@@ -31,10 +31,24 @@ class RowEvaluator(Evaluator):
         return cls(np.zeros((0, 0), np.uint8), ())
 
     def read(self, bits: Sequence[int]) -> Value:
-        if unknown := set(bits) - self._places.keys():
-            self.missing |= unknown
+        places = [self._places.get(bit, -1) for bit in bits]
+        if -1 in places:
+            self.missing.update(bit for bit in bits if bit not in self._places)
             return BitColumns(np.zeros((self.rows, len(bits)), np.uint8))
-        return BitColumns(self._matrix[:, [self._places[bit] for bit in bits]])
+        if len(places) == 1 or (places and places == list(range(places[0], places[-1] + 1))):
+            return BitColumns(self._matrix[:, places[0] : places[-1] + 1])  # which copies nothing
+        return BitColumns(self._matrix[:, places])
+
+    def recall(self, known: Mapping[Deferred, Value]) -> None:
+        """Take on what `release` kept of another evaluator over the same rows."""
+        self._resolved.update(known)
+
+    def release(self, keeping: Deferred | None) -> dict[Deferred, Value]:
+        """Let go of all columns but one, without waiting for Python to collect this evaluator."""
+        kept = {keeping: self._resolved[keeping]} if keeping and keeping in self._resolved else {}
+        del self._matrix
+        self._resolved.clear()
+        return kept
 
     def holds(self, condition: Expr, scope: Scope) -> Array:
         held: Array = self.evaluate_as(lambda value: truths(value, self.rows), condition, scope)

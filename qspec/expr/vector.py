@@ -56,13 +56,10 @@ def bit_matrix(value: Value, rows: int) -> Array | None:
     if isinstance(value, BitColumns):
         return value.data
     if isinstance(value, ListColumn) and not value.is_ragged:
-        matrix = np.empty((rows, len(value.items)), np.uint8, order="F")
-        for place, item in enumerate(value.items):
-            column = integers(item)
-            if column is None or (column & ~1).any():
-                return None
-            matrix[:, place] = column
-        return matrix
+        matrix = _integer_rows(value)
+        if matrix is None or np.bitwise_or.reduce(matrix, axis=None) & ~1:
+            return None
+        return matrix.astype(np.uint8).T
     if isinstance(value, Bits | tuple | str) and (bits := as_bits(value)) is not None:
         digits = np.frombuffer(bits.text.encode(), np.uint8) - ord("0")
         return np.broadcast_to(digits, (rows, len(bits)))
@@ -131,7 +128,9 @@ def total(items: Value) -> Varying | None:
 
 def parity(items: Value) -> Varying | None:
     matrix = bit_matrix(items, items.rows)
-    return None if matrix is None else Column(matrix.sum(axis=1, dtype=np.int64) & 1)
+    return (
+        None if matrix is None else Column(np.bitwise_xor.reduce(matrix, axis=1).astype(np.int64))
+    )
 
 
 def length(items: Value) -> Value:
@@ -210,6 +209,16 @@ def rearranged(arrange: Callable[..., Sequence[Value]]) -> Callable[..., Value]:
 
 def reverse(items: Value) -> Value:
     return subscript(items, slice(None, None, -1))
+
+
+def _integer_rows(items: ListColumn) -> Array | None:
+    """A list of integers as `int64[items, rows]`."""
+    matrix = np.empty((len(items.items), items.rows), np.int64)
+    for place, item in enumerate(items.items):
+        if (column := integers(item)) is None:
+            return None
+        matrix[place] = column
+    return matrix
 
 
 def _on_sequences(symbol: str, left: Value, right: Value) -> Varying | None:

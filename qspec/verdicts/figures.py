@@ -1,16 +1,16 @@
 """The figures of a report that decide nothing: named ones, and histograms."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from qspec.diagnostics import SpecError
-from qspec.expr.columns import make_list, tally
+from qspec.expr.columns import make_list
 from qspec.expr.values import Value, show
 from qspec.verdicts.claims import BoundExpressions
 from qspec.verdicts.measuring import Measured
 from qspec.verdicts.report import FigureResult, Histogram
+from qspec.verdicts.shares import commonest
 from qspec.verdicts.shots import Shots
 from qspec.verdicts.verdicts import TOLERANCE
 
@@ -36,16 +36,15 @@ def figure_result(name: str, bound: BoundExpressions, shots: Shots, alpha: float
 
 def histogram(names: Sequence[str], shots: Shots) -> Histogram:
     """Several names are tabulated jointly."""
-    shares: defaultdict[Value, float] = defaultdict(float)
     present = shots.weights[~shots.is_empty].sum() if shots.is_empty.any() else 1
-    for trial, evaluator, weights in shots:
-        columns = [evaluator.resolve(trial.scope.find(name)[0]) for name in names]
-        for value, share in tally(make_list(columns), weights).items():
-            shares[value] += share / present
-    commonest = sorted(shares, key=lambda value: -round(shares[value], 12))[:_MOST_VALUES]
-    in_order = sorted(commonest, key=lambda values: list(map(_natural_order, values)))
-    shown = {", ".join(map(show, values)): shares[values] for values in in_order}
-    return Histogram(", ".join(names), shown, len(shares) - len(commonest))
+    batches = (
+        (make_list([evaluator.resolve(trial.scope.find(name)[0]) for name in names]), weights)
+        for trial, evaluator, weights in shots
+    )
+    shares, count = commonest(batches, _MOST_VALUES)
+    in_order = sorted(shares, key=lambda values: list(map(_natural_order, values)))
+    shown = {", ".join(map(show, values)): shares[values] / present for values in in_order}
+    return Histogram(", ".join(names), shown, count - len(shares))
 
 
 def _natural_order(value: Value) -> tuple[int, float, str]:

@@ -10,6 +10,8 @@ from qspec.backends.counts import Counts
 from qspec.compiler.plan import Sampler, Trial
 from qspec.expr.columns import Array
 from qspec.expr.rows import RowEvaluator
+from qspec.expr.scope import Deferred
+from qspec.expr.values import Value
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,21 @@ class Shots:
         return replace(self, trials=self.trials[:own], counts=self.counts[:own])
 
     def batches(self) -> Iterator[tuple[int, Trial, RowEvaluator, Array]]:
-        """Some distinct outcomes of a circuit at a time, with its place and their tallies."""
+        """Some distinct outcomes of a circuit at a time, with its place and their tallies.
+
+        Each evaluator serves only until the next is asked for.
+        """
         for place, (trial, counts) in enumerate(zip(self.trials, self.counts, strict=True)):
-            for outcomes, tallies in counts.chunks():
-                yield place, trial, RowEvaluator(outcomes, trial.circuit.outcome_bits), tallies
+            for chunk, (outcomes, tallies) in enumerate(counts.chunks()):
+                evaluator = RowEvaluator(outcomes, trial.circuit.outcome_bits)
+                evaluator.recall(self._payoffs.get((place, chunk), {}))
+                yield place, trial, evaluator, tallies
+                self._payoffs[place, chunk] = evaluator.release(keeping=trial.payoff)
+
+    @cached_property
+    def _payoffs(self) -> dict[tuple[int, int], dict[Deferred, Value]]:
+        """Of a game, for each batch. Most claims read them, and so does the report."""
+        return {}
 
     def __iter__(self) -> Iterator[tuple[Trial, RowEvaluator, Array]]:
         """Those batches, with each outcome's share of the whole run."""

@@ -44,6 +44,7 @@ class Moments(NamedTuple):
         )
 
 
+@lru_cache(maxsize=1024)
 def mean_interval(mean: Fraction | float, shots: float, alpha: float) -> Interval:
     """Bounds that miss the true mean with probability at most `alpha`."""
     allowed = (math.log(2) - math.log(alpha)) / shots
