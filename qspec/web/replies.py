@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from starlette.responses import Response
 
-from qspec.diagnostics import Diagnostic, QspecError
+from qspec.diagnostics import Diagnostic, QspecError, Span
+from qspec.editor.fixes import fixes_for
 from qspec.web.wording import for_the_page
 
 Json = dict[str, Any]
@@ -29,19 +30,24 @@ def failure(error: QspecError | ValidationError) -> Json:
 
 
 def problems(diagnostics: Iterable[Diagnostic]) -> list[Json]:
-    """`start` and `end` count code points from the start of the spec called `source`."""
     return [
-        {
-            "message": found.message,
-            "help": found.help,
-            "place": found.span
-            and {
-                "source": found.span.source.name,
-                "line": found.span.line,
-                "column": found.span.column,
-                "start": found.span.start,
-                "end": found.span.end,
-            },
-        }
+        {"message": found.message, "help": found.help, "place": found.span and place_of(found.span)}
+        | _fixes(found)
         for found in map(for_the_page, diagnostics)
     ]
+
+
+def place_of(span: Span) -> Json:
+    """`start` and `end` count code points from the start of the spec called `source`."""
+    return {
+        "source": span.source.name,
+        "line": span.line,
+        "column": span.column,
+        "start": span.start,
+        "end": span.end,
+    }
+
+
+def _fixes(found: Diagnostic) -> Json:
+    fixes = [fix._asdict() | {"replaced": place_of(fix.replaced)} for fix in fixes_for(found)]
+    return {"fixes": fixes} if fixes else {}

@@ -70,14 +70,14 @@ class ServedSpecs:
     def names(self) -> list[str]:
         """Drafts that have no file, the served folder's specs, then the bundled ones."""
         new = sorted(name for name in self._drafts if not self.has_file(name))
-        specs = (name for name, path in self._own_files() if is_spec(path))
+        specs = (name for name, path in self._own_files(SUFFIXES) if is_spec(path))
         own = islice(specs, limits.LISTED_SPECS)
         return [*new, *own, *(f"{BUNDLED}{name}.yaml" for name in library.bundled_specs())]
 
     def stamp(self) -> str:
-        """Changes when a YAML file of the folder is added, changed or removed. None is read."""
+        """Changes when a YAML or circuit file is added, changed or removed. None is read."""
         marks = []
-        for name, path in self._own_files():
+        for name, path in self._own_files((*SUFFIXES, *CIRCUIT_SUFFIXES)):
             with suppress(OSError):
                 found = path.stat()
                 marks.append(f"{name} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_size}")
@@ -101,7 +101,11 @@ class ServedSpecs:
     def load(self, name: str, text: str | None = None) -> Spec:
         """The spec of that name, or `text` as if it were saved in that place."""
         source = self.read(name) if text is None else Source(name, text)
-        return load_source(source, Files(self.parent, self._circuit))
+        return load_source(source, self.files)
+
+    @property
+    def files(self) -> Files:
+        return Files(self.parent, self._circuit)
 
     def _circuit(self, reference: str, spec: Source) -> Source:
         name = _beside(spec, reference)
@@ -162,12 +166,12 @@ class ServedSpecs:
         path = self.place(name)
         return path if path and path.is_file() else None
 
-    def _own_files(self) -> Iterator[tuple[str, Path]]:
+    def _own_files(self, suffixes: tuple[str, ...]) -> Iterator[tuple[str, Path]]:
         for parent, folders, files in islice(os.walk(self.folder), limits.SEARCHED_FOLDERS):
             folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
-            for file in sorted(file for file in files if file.lower().endswith(SUFFIXES)):
+            for file in sorted(file for file in files if file.lower().endswith(suffixes)):
                 name = Path(parent, file).relative_to(self.folder).as_posix()
-                if path := self._file(name):
+                if (path := self.place(name, suffixes)) and path.is_file():
                     yield name, path
 
 

@@ -14,7 +14,10 @@ from qspec.web.replies import Json
 from qspec.web.workers import Workers
 
 # Not `deal`: its result is a whole board, which is for the server's eyes only.
-_OPEN_TASKS = ("catalogue", "check", "copy", "draw", "run", "validate", "rules", "rounds")
+_OPEN_TASKS = (
+    *("catalogue", "check", "quick-check", "complete", "explain", "copy"),
+    *("draw", "trace", "run", "validate", "rules", "rounds"),
+)
 
 
 class TaskRoute:

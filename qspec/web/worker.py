@@ -13,12 +13,16 @@ from pydantic import ValidationError
 from qspec.diagnostics import QspecError
 from qspec.web.replies import Json, failure
 from qspec.web.served_specs import ServedSpecs
-from qspec.web.tasks import catalogue, copying, levels, referee, workbench
+from qspec.web.tasks import catalogue, copying, editing, levels, referee, tracing, workbench
 from qspec.web.tasks.base import Task
 
 TASKS: dict[str, type[Task]] = {
     "catalogue": catalogue.Catalogue,
     "check": workbench.Check,
+    "quick-check": workbench.QuickCheck,
+    "complete": editing.Complete,
+    "explain": editing.Explain,
+    "trace": tracing.TraceSpec,
     "copy": copying.Copy,
     "draw": workbench.Draw,
     "run": workbench.RunSpec,

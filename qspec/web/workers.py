@@ -1,7 +1,7 @@
 """Gives each piece of work on a spec to a process that can be watched, and ended.
 
-A process is kept for the next piece, with its libraries loaded, unless it had to be ended. Runs
-queue apart from other work, so that errors still appear while they take their time.
+A process is kept for the next piece, with its libraries loaded, unless it had to be ended. Runs,
+and the work that follows typing, each queue apart, so that errors appear whatever else takes time.
 """
 
 import asyncio
@@ -22,6 +22,7 @@ from qspec.web.replies import Json, failure
 Listener = Callable[[Json], Awaitable[None]]
 
 _RUNS = ("run", "validate", "rounds")
+_WHILE_TYPING = ("quick-check", "complete", "explain")
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
@@ -33,6 +34,7 @@ class Workers:
         self._busy: set[_Worker] = set()
         self._is_closed = False
         self._run_places = asyncio.Semaphore(limits.WORKERS_OF_EACH_KIND)
+        self._typing_places = asyncio.Semaphore(limits.WORKERS_OF_EACH_KIND)
         self._other_places = asyncio.Semaphore(limits.WORKERS_OF_EACH_KIND)
 
     async def warm_up(self) -> None:
@@ -50,7 +52,8 @@ class Workers:
         """A `result` or `errors`, for arguments in JSON. To stop the work, cancel this call."""
         is_run, allowed = task in _RUNS, self._allowance
         seconds = allowed.run_seconds if is_run else allowed.other_seconds
-        async with self._run_places if is_run else self._other_places:
+        places = self._typing_places if task in _WHILE_TYPING else self._other_places
+        async with self._run_places if is_run else places:
             if self._is_closed:
                 return failure(BackendError("the studio is stopping"))
             self._idle = [worker for worker in self._idle if worker.is_alive]

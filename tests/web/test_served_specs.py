@@ -88,3 +88,13 @@ def test_a_spec_in_another_encoding_is_listed_and_explained(tmp_path):
     assert "old.yaml" in ServedSpecs(tmp_path).names()
     with pytest.raises(SpecError, match="not Unicode"):
         ServedSpecs(tmp_path).read("old.yaml")
+
+
+def test_the_stamp_follows_circuit_files(tmp_path):
+    served = ServedSpecs(tmp_path)
+    stamps = {served.stamp()}
+    for text in ("H 0\n", "H 0\nX 0\n"):
+        (tmp_path / "theirs.stim").write_text(text)
+        stamps.add(served.stamp())
+    assert len(stamps) == 3
+    assert "theirs.stim" not in served.names()

@@ -1,31 +1,38 @@
 """What the workbench asks for: errors, a drawing, a run, and a validator's verdict."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from pydantic import NonNegativeInt
 
 from qspec import api
 from qspec.compiler import variants
 from qspec.compiler.compiling import compile_variant
-from qspec.diagnostics import SpecError, plural
+from qspec.diagnostics import Source, SpecError, plural
+from qspec.editor.checking import check
+from qspec.editor.symbols import spelt
 from qspec.noise import Noise
 from qspec.present.pages import report_view
 from qspec.progress import Progress
-from qspec.spec.model import Data, Param, Validator
-from qspec.web.replies import Json
+from qspec.spec.model import Param, Validator
+from qspec.web import limits
+from qspec.web.replies import Json, problems
 from qspec.web.served_specs import ServedSpecs, version_of_spec
 from qspec.web.tasks.base import SpecTask, local_options
 from qspec.web.wording import for_the_page
 
-_MOST_LABELS = 1_024
 _GATES_PER_LINE = 100  # the page scrolls sideways
 
 
 class Check(SpecTask):
+    in_full: ClassVar[bool] = True
+
     def perform(self, served: ServedSpecs, progress: Progress) -> Json:
-        spec = self.load(served)
-        if problems := api.check(spec):
-            raise SpecError.of(problems)
+        edited = served.with_drafts(self.drafts)
+        source = edited.read(self.name) if self.text is None else Source(self.name, self.text)
+        errors, warnings, spec, is_complete = check(source, edited.files, in_full=self.in_full)
+        if errors or not spec:
+            raise SpecError.of(errors)
         body = spec.body
         return {
             "kind": spec.kind,
@@ -36,14 +43,17 @@ class Check(SpecTask):
             else None,
             "input": body.input if isinstance(body, Validator) else None,
             "params": list(map(_control, spec.params.values())),
-            "drafted": served.with_drafts(self.drafts).drafted(spec),
+            "drafted": edited.drafted(spec),
+            "warnings": problems(warnings),
+            "complete": is_complete,
         }
 
 
-def _control(param: Param) -> Json:
-    def spelt(data: Data) -> str:
-        return data if isinstance(data, str) else f"[{', '.join(map(spelt, data))}]"
+class QuickCheck(Check):
+    in_full: ClassVar[bool] = False
 
+
+def _control(param: Param) -> Json:
     choices = ["true", "false"] if param.type == "bool" else list(map(spelt, param.choices))
     return {
         "name": param.name,
@@ -64,7 +74,7 @@ class Draw(SpecTask):
         spec = self.load(served)
         variant = variants.select(spec, self.case, self.params)[0]
         plan = compile_variant(spec, variant, optimize=self.optimize)
-        trials = drawing.Drawing.of(plan, ()).trials[:_MOST_LABELS]
+        trials = drawing.Drawing.of(plan, ()).trials[: limits.CIRCUIT_LABELS]
         trial = next((trial for trial in trials if trial.label == self.circuit), trials[0])
         circuit = trial.circuit
         return {

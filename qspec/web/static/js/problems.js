@@ -2,12 +2,12 @@ import { Refusal } from "./api.js";
 import { el, prose } from "./dom.js";
 import { addressOf, labelOf } from "./specs.js";
 
-/** `where` presents a problem's place, for those who can mend it. */
-export function problemList(problems, where) {
+/** `where` presents a problem's place, and `offerFix` a fix, for those who can mend it. */
+export function problemList(problems, where, offerFix) {
   return el(
     "ul.problems",
-    problems.map(({ message, help, place }) =>
-      el("li", place && where?.(place), el("div", prose(message), help && el("p.aside", prose(help)))),
+    problems.map(({ message, help, place, fixes = [] }) =>
+      el("li", place && where?.(place), el("div", prose(message), help && el("p.aside", prose(help)), offerFix && fixes.map(offerFix))),
     ),
   );
 }

@@ -7,6 +7,7 @@ export class Editor {
   #input = el("textarea");
   #copy = el(".copy", { "aria-hidden": true });
   #faults = [];
+  #currentLine = null;
   #painted = new Map();
   #onEdit;
 
@@ -27,12 +28,15 @@ export class Editor {
     this.#input = el("textarea", {
       "aria-label": "Spec text",
       "aria-describedby": "spec-state",
+      "aria-autocomplete": "list",
+      "aria-controls": "suggestions",
       spellcheck: "false",
       autocapitalize: "off",
       autocomplete: "off",
       onkeydown: (event) => this.#keepIndent(event),
       onkeyup: ({ key }) => /^(Arrow|Home|Page)/.test(key) && this.#revealCaret(),
       oninput: () => {
+        this.#currentLine = null;
         this.mark([]);
         this.#revealCaret();
         this.#onEdit();
@@ -41,6 +45,7 @@ export class Editor {
     this.#input.value = text;
     this.#input.selectionStart = this.#input.selectionEnd = hadFocus ? old.selectionStart : 0;
     old.replaceWith(this.#input);
+    this.element.dispatchEvent(new Event("replaced"));
     this.mark([]);
     if (hadFocus) this.#input.focus({ preventScroll: true });
   }
@@ -50,6 +55,30 @@ export class Editor {
     this.#input.focus();
     this.#input.select();
     document.execCommand("insertText", false, text);
+  }
+
+  /** As `overwrite`, for one place. */
+  replace(place, text) {
+    this.#input.focus({ preventScroll: true });
+    this.#input.setSelectionRange(...this.#stretch(place));
+    document.execCommand("insertText", false, text);
+  }
+
+  /** The suggestion that a screen reader should speak. */
+  set activeOption(option) {
+    if (option) this.#input.setAttribute("aria-activedescendant", option.id);
+    else this.#input.removeAttribute("aria-activedescendant");
+  }
+
+  /** Marks a line and scrolls the editor, but not the page, to it. */
+  set currentLine(number) {
+    this.#currentLine = number;
+    this.#paint();
+    const row = this.#copy.querySelector(".current");
+    const { scrollTop, clientHeight } = this.element;
+    if (row && (row.offsetTop < scrollTop || row.offsetTop + 2 * row.offsetHeight > scrollTop + clientHeight)) {
+      this.element.scrollTop = row.offsetTop - clientHeight / 2;
+    }
   }
 
   mark(places) {
@@ -63,6 +92,25 @@ export class Editor {
     this.#input.focus({ preventScroll: true });
     this.#input.setSelectionRange(start, end);
     this.#rowAt(start).scrollIntoView({ block: "center" });
+  }
+
+  /** In code points, as the server counts. */
+  get caret() {
+    return [...this.text.slice(0, this.#input.selectionEnd)].length;
+  }
+
+  /** The offset of the character at a point of the screen, or null. The type is of one width. */
+  offsetAt(x, y) {
+    const rows = [...this.#copy.children];
+    const above = rows.findIndex((row) => row.getBoundingClientRect().bottom > y);
+    if (above < 0) return null;
+    const range = new Range();
+    range.selectNodeContents(rows[above]);
+    const { left, width } = range.getBoundingClientRect();
+    if (x < left || x >= left + width) return null;
+    const lengths = rows.slice(0, above + 1).map((row) => [...row.textContent].length);
+    const column = Math.floor(((x - left) / width) * lengths.pop());
+    return lengths.reduce((offset, length) => offset + length + 1, column);
   }
 
   /** Where on the screen the caret is. */
@@ -106,13 +154,14 @@ export class Editor {
     const earlier = this.#painted;
     this.#painted = new Map();
     let offset = 0;
-    const rows = this.text.split("\n").map((line) => {
+    const rows = this.text.split("\n").map((line, above) => {
       const faults = this.#faults
         .map(([start, end]) => [start - offset, Math.max(end, start + 1) - offset])
         .filter(([start]) => start >= 0 && start <= line.length);
       offset += line.length + 1;
       const key = `${faults}\n${line}`;
       const row = earlier.get(key) ?? el(faults.length ? ".line.faulty" : ".line", highlight(line, faults));
+      row.classList.toggle("current", above + 1 === this.#currentLine);
       earlier.delete(key);
       this.#painted.set(key, row);
       return row;

@@ -1,5 +1,5 @@
 import { perform, Refusal } from "../api.js";
-import { button, el, field, fill, notice, waiting } from "../dom.js";
+import { button, el, field, fill, notice, prose, waiting } from "../dom.js";
 import { lookAtFolder, onSpecsChanged } from "../folder.js";
 import { plural } from "../format.js";
 import { latest } from "../latest.js";
@@ -7,6 +7,7 @@ import { startGame } from "../minesweeper/progress.js";
 import { linked, problemList, refused } from "../problems.js";
 import { catalogue, labelOf, SpecChooser } from "../specs.js";
 import { tabs } from "../tabs.js";
+import { assistant } from "./assistant.js";
 import { circuitPanel } from "./circuit.js";
 import { Editor } from "./editor.js";
 import { FileControls } from "./files.js";
@@ -14,6 +15,7 @@ import { OpenSpec } from "./open-spec.js";
 import { paramControls } from "./params.js";
 import { Results } from "./results.js";
 import { Runner } from "./runner.js";
+import { tracePanel } from "./trace.js";
 import { validatorBox } from "./validator.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -44,19 +46,28 @@ class Workbench {
   #state = el(".spec-state", { id: "spec-state", "aria-live": "polite" });
   #results = new Results(this.#where);
   #circuit = circuitPanel(() => this.#variant, this.#where);
-  #params = paramControls(this.#circuit.refresh);
+  #trace = tracePanel(
+    () => this.#variant,
+    this.#where,
+    (place) => (this.#editor.currentLine = place && place.source === this.#spec?.name ? place.line : null),
+  );
+  #refreshViews = () => [this.#circuit, this.#trace].forEach((view) => view.refresh());
+  #params = paramControls(this.#refreshViews);
   #validator = validatorBox((input) =>
     this.#runner.perform("validate", { ...this.#spec?.request, params: this.#params.values, input }),
   );
   #tabs = tabs(
-    { Circuit: this.#circuit.element, Results: this.#results.element },
-    (label) => (this.#circuit.visible = label === "Circuit"),
+    { Circuit: this.#circuit.element, Trace: this.#trace.element, Results: this.#results.element },
+    (label) => {
+      this.#circuit.visible = label === "Circuit";
+      this.#trace.visible = label === "Trace";
+    },
   );
   #runner;
 
   constructor(backends) {
-    this.#runner = new Runner(backends, { onRun: () => this.#run(), onCase: this.#circuit.refresh });
-    const output = [this.#runner, this.#params, this.#validator, this.#tabs, this.#circuit, this.#results];
+    this.#runner = new Runner(backends, { onRun: () => this.#run(), onCase: this.#refreshViews });
+    const output = [this.#runner, this.#params, this.#validator, this.#tabs, this.#circuit, this.#trace, this.#results];
     this.element = el(
       ".workbench",
       el("h1.unseen", "Workbench"),
@@ -66,6 +77,7 @@ class Workbench {
         el(".toolbar", field("Spec", this.#chooser.element), this.#files.element),
         this.#files.status,
         this.#editor.element,
+        assistant(this.#editor, () => this.#spec?.request, (place) => this.#goTo(place)),
         this.#state,
       ),
       el("section.card.output", { "aria-label": "Output" }, output.map(({ element }) => element)),
@@ -100,6 +112,7 @@ class Workbench {
     this.#params.show(name, []);
     this.#validator.show();
     this.#circuit.clear();
+    this.#trace.clear();
     this.#results.clear();
     fill(this.#state, waiting("Checking"));
     await spec.readFile();
@@ -108,6 +121,11 @@ class Workbench {
     this.#editor.text = spec.text ?? "";
     this.#editor.element.scrollTo(0, 0);
     this.#follow();
+  }
+
+  async #goTo(place) {
+    if (place.source !== this.#spec?.name) await this.#open(place.source);
+    if (place.source === this.#spec?.name) this.#editor.goTo(place);
   }
 
   async #reread() {
@@ -138,6 +156,7 @@ class Workbench {
     this.#spec.text = this.#editor.text;
     this.#showStanding();
     this.#results.dropErrors();
+    for (const fix of this.#state.querySelectorAll(".fix")) fix.remove();
     clearTimeout(this.#pause);
     this.#pause = setTimeout(this.#check, TYPING_PAUSE_MS);
   }
@@ -148,29 +167,41 @@ class Workbench {
     return { ...this.#spec?.request, case: this.#runner.case, params };
   }
 
-  #check = latest(async (isStale, signal) => {
+  #check = latest((isStale, signal) => this.#examine("quick-check", isStale, signal));
+  #checkInFull = latest((isStale, signal) => this.#examine("check", isStale, signal));
+
+  async #examine(task, isStale, signal) {
     const spec = this.#spec;
     if (!spec) return;
     const { request } = spec;
-    const outline = await perform("check", request, { signal }).catch((error) => {
+    const outline = await perform(task, request, { signal }).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       return { problems: error.problems };
     });
     if (isStale() || spec !== this.#spec || request.text !== spec.request.text) return;
+
     const [before, now] = [this.#version, (this.#version = outline.version)];
     this.#results.compareWith(now);
     if (outline.problems) return this.#showProblems(outline.problems);
-    this.#showSoundness(outline);
     if (now !== before) this.#showControls(outline);
-  });
+    if (outline.complete) return this.#showSoundness(outline);
+    this.#editor.mark([]);
+    fill(this.#state, el("p.aside", "No errors so far. Checking the cases and the claims."));
+    this.#checkInFull();
+  }
+
+  /** A fix is for the text that was checked, so it goes with the next edit. */
+  #offerFix = ({ title, replaced, text }) =>
+    replaced.source === this.#spec.name && button(".fix", el("span", prose(title)), () => this.#editor.replace(replaced, text));
 
   #showProblems(problems) {
     this.#editor.mark(problems.map(({ place }) => place).filter((place) => place?.source === this.#spec.name));
-    fill(this.#state, problemList(problems, this.#where));
+    fill(this.#state, problemList(problems, this.#where, this.#offerFix));
     this.#circuit.clear("Mend the spec to see its circuit.");
+    this.#trace.clear("Mend the spec to step through it.");
   }
 
-  #showSoundness({ kind, cases, drafted }) {
+  #showSoundness({ kind, cases, drafted, warnings }) {
     const { name } = this.#spec;
     const parents = drafted.filter((each) => each !== name).map(labelOf);
     const edits = this.#spec.isStale ? this.#spec.request : undefined; // elsewhere such a draft counts for nothing
@@ -183,6 +214,7 @@ class Workbench {
         `No errors in this ${kind} spec${cases.length ? ` with ${plural(cases.length, "case")}` : ""}. `,
         kind === "minesweeper" && button(".link", "Play it", play),
       ),
+      warnings.length > 0 && el(".warnings", problemList(warnings, this.#where, this.#offerFix)),
       parents.length > 0 && notice(`It extends your unsaved edits to ${parents.join(" and ")}.`),
     );
   }
@@ -191,7 +223,7 @@ class Workbench {
     this.#runner.cases = cases;
     this.#params.show(this.#spec.name, params.filter(({ name }) => name !== input));
     this.#validator.show(input, example ?? "");
-    this.#circuit.refresh();
+    this.#refreshViews();
   }
 
   async #run() {

@@ -1,0 +1,45 @@
+"""The language service, for the workbench's editor. Offsets count code points."""
+
+from pydantic import NonNegativeInt
+
+from qspec.diagnostics import Source, Span
+from qspec.editor.assisting import complete, explain
+from qspec.editor.vocabulary import Symbol
+from qspec.progress import Progress
+from qspec.spec.recognition import SUFFIXES
+from qspec.web.replies import Json, place_of
+from qspec.web.served_specs import ServedSpecs
+from qspec.web.tasks.base import SpecTask
+
+
+class _AtCaret(SpecTask):
+    text: str
+    offset: NonNegativeInt
+
+
+class Complete(_AtCaret):
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        files = served.with_drafts(self.drafts).files
+        replaced, symbols = complete(Source(self.name, self.text), self.offset, files)
+        return {"replaced": place_of(replaced), "symbols": list(map(_described, symbols))}
+
+
+class Explain(_AtCaret):
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json | None:
+        files = served.with_drafts(self.drafts).files
+        if not (found := explain(Source(self.name, self.text), self.offset, files)):
+            return None
+        span = found.symbol.definition
+        can_be_opened = span and span.source.name.lower().endswith(SUFFIXES)
+        definition = _in_a_textarea(span) if span and can_be_opened else None
+        return _described(found.symbol) | {"definition": definition}
+
+
+def _described(symbol: Symbol) -> Json:
+    return {key: value for key, value in vars(symbol).items() if key != "definition"}
+
+
+def _in_a_textarea(span: Span) -> Json:
+    """There a line break is one character, whatever the file has."""
+    lost = span.source.text.count("\r\n", 0, span.start)
+    return place_of(span) | {"start": span.start - lost, "end": span.end - lost}

@@ -1,0 +1,55 @@
+"""A trace, cut down to what a page can show."""
+
+from qspec.compiler import variants
+from qspec.compiler.compiling import compile_variant
+from qspec.progress import Progress
+from qspec.tracing.following import trace_of
+from qspec.tracing.kets import chance
+from qspec.tracing.trace import Branch, Trace
+from qspec.web import limits
+from qspec.web.replies import Json, place_of
+from qspec.web.served_specs import ServedSpecs
+from qspec.web.tasks.base import SpecTask
+
+
+class TraceSpec(SpecTask):
+    case: str | None = None
+    circuit: str | None = None  # the first, if the spec has none of this label
+
+    def perform(self, served: ServedSpecs, progress: Progress) -> Json:
+        spec = self.load(served)
+        variant = variants.select(spec, self.case, self.params)[0]
+        plan = compile_variant(spec, variant, optimize=False, is_traced=True)
+        plan.require_circuits()
+        labels = [trial.label for trial in plan.trials[: limits.CIRCUIT_LABELS]]
+        trace = trace_of(plan, self.circuit if self.circuit in labels else labels[0])
+        steps = [
+            {
+                "text": step.text,
+                "place": place_of(step.span),
+                "is_imported": bool(step.span.source.circuit),
+                "branches": [_branch(trace, one) for one in step.branches[: limits.TRACE_BRANCHES]],
+                "branch_count": len(step.branches),
+            }
+            for step in trace.steps[: limits.TRACE_STEPS]
+        ]
+        cut = f"These are the first {len(steps):,} steps. `qspec trace` lists all."
+        return {
+            "labels": labels,
+            "label": trace.label,
+            "registers": list(trace.registers.items()),
+            "steps": steps,
+            "notes": [*trace.notes, *[cut] * (len(steps) < len(trace.steps))],
+        }
+
+
+def _branch(trace: Trace, branch: Branch) -> Json:
+    every = branch.amplitudes or {}
+    largest = sorted(every, key=lambda label: -round(abs(every[label]), 9))[: limits.TRACE_BARS]
+    return {
+        "chance": chance(branch.probability),
+        "bits": [f"{name} = {bits}" for name, bits in branch.bits.items()],
+        "state": trace.spelt(branch),
+        "amplitudes": [[label, every[label].real, every[label].imag] for label in sorted(largest)],
+        "amplitude_count": len(every),
+    }
