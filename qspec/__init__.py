@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         compile,
         draw,
         export,
+        grade,
         judge,
         load,
         loads,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from qspec.compiler.plan import Plan
     from qspec.diagnostics import BackendError, Diagnostic, QspecError, SpecError
     from qspec.exporting.drawing import Drawing
+    from qspec.grading.marks import Grades
     from qspec.spec.model import Spec
     from qspec.sweeps.result import Sweep
     from qspec.tracing.trace import Trace
@@ -42,6 +44,7 @@ __all__ = [
     "Comparison",
     "Diagnostic",
     "Drawing",
+    "Grades",
     "Plan",
     "QspecError",
     "Ranking",
@@ -57,6 +60,7 @@ __all__ = [
     "compile",
     "draw",
     "export",
+    "grade",
     "judge",
     "load",
     "loads",
@@ -72,6 +76,7 @@ _HOMES = {
     "Analysis": "analysis.result",
     "Comparison": "comparison.differences",
     "Drawing": "exporting.drawing",
+    "Grades": "grading.marks",
     "Sweep": "sweeps.result",
     "Trace": "tracing.trace",
     "Validation": "validation.report",

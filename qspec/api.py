@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from qspec.backends.ibm.records import Record
     from qspec.comparison.differences import Comparison
     from qspec.exporting.drawing import Drawing
+    from qspec.grading.marks import Grades
     from qspec.observed.judging import Data
     from qspec.sweeps.result import Sweep
     from qspec.tracing.trace import Trace
@@ -201,6 +202,40 @@ def judge(
         DataLayout(columns or {}, by, sheet, manifest),
     )
     return judge_data(plan, data, layout, RunOptions(alpha=alpha), is_noisy=not noiseless)
+
+
+@_takes_run_options
+def grade(
+    rules: AnySpec,
+    solutions: str | Path | Iterable[str | Path],
+    *,
+    circuits: Circuits | None = None,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Grades:
+    """Grade files, and folders of them, by every case of a challenge: by default on `exact`.
+
+    Each solution has its own `alpha`, `time_limit` in seconds and `memory_limit` in megabytes.
+    """
+    from qspec.grading.grading import grade_all
+    from qspec.grading.supervising import Allowance
+
+    paths = map(Path, [solutions] if isinstance(solutions, str | Path) else solutions)
+    allowance = Allowance(
+        Allowance.seconds if time_limit is None else time_limit,
+        Allowance.megabytes if memory_limit is None else memory_limit,
+    )
+    return grade_all(
+        load_sound(rules, circuits),
+        paths,
+        RunOptions(**options),
+        allowance,
+        jobs,
+        progress or unheard,
+    )
 
 
 def compare(

@@ -14,6 +14,7 @@ from typing import Any
 _ROUNDING_NOISE = 1e-12
 _MOST_DIGITS = 17
 _LONGEST_INTEGER_BITS = 10_000
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[ "]*[-+=@])')
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -84,6 +85,20 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return text if text.isprintable() else printable(text).replace("\n", " ")
+
+
+def csv_cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula or a number stays text."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(tuple("=+-@0123456789")) + inert(value)
+
+
+def inert(text: str) -> str:
+    """Spreadsheets in many locales start a new cell at a semicolon, whatever the file meant."""
+    return _FORMULA_AFTER_SEMICOLON.sub(";'", one_line(text))
 
 
 def shortened(text: str, most: int) -> str:

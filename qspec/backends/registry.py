@@ -56,8 +56,8 @@ def choose(options: RunOptions, circuits: Sequence[Circuit]) -> Backend:
             return choose(replace(options, backend="stim"), circuits)
         except SpecError:
             return choose(replace(options, backend="aer"), circuits)
-    _check_options(options, family := _family_for(options))
-    opening = resolve_name(f"qspec.backends.{family.backend}").open
+    check_options(options)
+    opening = resolve_name(f"qspec.backends.{_family_for(options).backend}").open
     backend: Backend = opening(name, options, circuits)
     backend.check_all(circuits)
     return backend
@@ -68,7 +68,9 @@ def plugin_names() -> list[str]:
     return sorted(name for name in named_code.plugins() if not _built_in(name))
 
 
-def _check_options(options: RunOptions, family: Family) -> None:
+def check_options(options: RunOptions) -> None:
+    """Refuse options that their backend does not take."""
+    family = _family_for(options)
     name, able = options.backend_name, family.capabilities
     is_ibm_or_fake = able.is_device and family in FAMILIES.values()
     if options.noise is not None and family is _AER_WITH_PASSES:

@@ -51,6 +51,7 @@ def compile_variant(
 
     def plan(context: Context, params: Mapping[str, Value]) -> Plan:
         context.is_traced = is_traced
+        context.missing = spec.challenge.missing if spec.challenge else None
         try:
             scoring: Scoring = spec.compile_body(context, spec.body)
         except RecursionError:

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -11,14 +10,13 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from qspec.diagnostics import plural
-from qspec.formatting import figure, one_line, shares, shortened, upper_bound
+from qspec.formatting import figure, inert, one_line, shares, shortened, upper_bound
 from qspec.present.console import console, plain
 from qspec.validation.report import Result, Validation
 
 _STYLES = {"valid": "bold green", "invalid": "bold red", "inconclusive": "bold yellow"}
 _WIDEST_INPUT = 48
 _MOST_CAUSES = 8
-_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[ "]*[-+=@])')
 _CSV_FIELDS = ("line", "input", "verdict", "accepted", "shots", "rate", "error_bound", "note")
 
 
@@ -76,7 +74,7 @@ def print_csv(validation: Validation) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(_CSV_FIELDS)
     for result in validation.results:
-        text, note = _inert(result.input), _inert(result.note or "")
+        text, note = inert(result.input), inert(result.note or "")
         writer.writerow([result.line, f"'{text}", *result[1:-2], note])
     print_summary(validation, stderr=True)
 
@@ -132,8 +130,3 @@ def _finding(result: Result) -> tuple[str, str, str, str]:
         accepted = "" if result.rate is None else figure(result.rate, 9)
     bound = upper_bound(result.error_bound) if result.error_bound else ""
     return result.verdict, accepted, bound, one_line(result.note or "")
-
-
-def _inert(text: str) -> str:
-    """Spreadsheets in many locales start a new cell at a semicolon, whatever the file meant."""
-    return _FORMULA_AFTER_SEMICOLON.sub(";'", one_line(text))

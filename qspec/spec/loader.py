@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from qspec import limits
 from qspec.diagnostics import Problems, Source, SpecError, located, nearest, suggest
-from qspec.spec import library
+from qspec.spec import challenges, library
 from qspec.spec.circuits import Finder, read_circuits
-from qspec.spec.extends import overlay
 from qspec.spec.model import Spec
 from qspec.spec.names import NameChecker
 from qspec.spec.nodes import Entries, Text, parse_yaml
-from qspec.spec.reader import Reader
+from qspec.spec.reader import Reader, listed
 from qspec.spec.schema import check_shape
+from qspec.spec.sealing import sealed
 
 FORMAT = 1
 
@@ -38,6 +38,7 @@ class Files(NamedTuple):
     parent: Finder
     circuit: Finder
     fills: Sequence[Source] = ()
+    rules: Sequence[Source] = ()  # if given, the spec extends these, whatever it says
 
 
 def parent_on_disk(reference: str, child: Source) -> Source:
@@ -48,7 +49,8 @@ def read_spec(source: Source, kinds: Mapping[str, Kind], files: Files) -> Spec:
     """Errors that leave the spec usable are not raised, but kept in its `problems`."""
     problems = Problems()
     with problems.collecting():
-        document, sources = _with_parents(source, files.parent, problems)
+        documents, sources = _with_parents(source, files, problems)
+        document, challenge = challenges.merged(documents[::-1], problems)
         read, check, compile_body = map(resolve_name, _kind(document, kinds))
         dropped = check_shape(document, problems)
         reader = Reader(document, problems)
@@ -56,6 +58,8 @@ def read_spec(source: Source, kinds: Mapping[str, Kind], files: Files) -> Spec:
         spec = reader.spec(read(reader), compile_body, sources, circuits)
         _refuse_stray_moves(spec, problems)
         if dropped <= _DISPENSABLE_KEYS and not reader.lost_names:
+            if challenge:
+                spec = sealed(spec, challenge, listed(document.get("hidden")), problems)
             checker = NameChecker(spec, problems)
             check(checker, spec.body)
             return replace(spec, problems=tuple(problems), warnings=tuple(checker.warnings))
@@ -69,15 +73,17 @@ def _refuse_stray_moves(spec: Spec, problems: Problems) -> None:
 
 
 def _with_parents(
-    source: Source, find_parent: Finder, problems: Problems
-) -> tuple[Entries, tuple[Source, ...]]:
+    source: Source, files: Files, problems: Problems
+) -> tuple[list[Entries], tuple[Source, ...]]:
+    if files.rules:
+        return [_document(one, problems) for one in (source, *files.rules)], (source, *files.rules)
     sources, documents = [source], [_document(source, problems)]
     while (reference := documents[-1].get("extends")) is not None:
         with located(documents[-1].key("extends").span):
             if not isinstance(reference, Text):
                 raise SpecError("`extends` takes one spec", help="give a path or a bundled name")
         with located(reference.span):
-            parent = find_parent(reference, sources[-1])
+            parent = files.parent(reference, sources[-1])
             seen = [Path(known.name).resolve() for known in sources]
             if Path(parent.name).resolve() in seen or len(sources) > limits.NESTING:
                 raise SpecError(
@@ -86,10 +92,7 @@ def _with_parents(
                 )
         sources.append(parent)
         documents.append(_document(parent, problems))
-    merged = Entries(source.span)
-    for document in reversed(documents):
-        merged = overlay(merged, document)
-    return merged, tuple(sources)
+    return documents, tuple(sources)
 
 
 def _document(source: Source, problems: Problems) -> Entries:

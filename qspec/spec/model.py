@@ -207,6 +207,21 @@ class NonlocalGame:
         return all(player.strategy for player in self.players)
 
 
+@dataclass(frozen=True)
+class Challenge:
+    """What makes a spec a set of rules, and which of its files, if any, are a solution."""
+
+    open: tuple[Text, ...]
+    solution: frozenset[Source]
+    missing: Diagnostic | None  # if nothing supplies an open part that every run needs
+    hidden: frozenset[str] = frozenset()  # with every name that is computed from those
+    hidden_unitaries: frozenset[str] = frozenset()
+
+    @property
+    def awaits_outputs(self) -> bool:
+        return "outputs" in self.open and not self.solution
+
+
 @dataclass(frozen=True, repr=False)
 class Spec:
     kind: Text
@@ -225,6 +240,7 @@ class Spec:
     body: object  # what is particular to its kind
     compile_body: Callable[..., Any]  # its kind's compiler
     sources: tuple[Source, ...]  # the spec's own file, those that it extends, then its circuits
+    challenge: Challenge | None = None
     problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
     warnings: tuple[Diagnostic, ...] = ()
 

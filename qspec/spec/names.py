@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from qspec.diagnostics import Problems, suggest
+from qspec.diagnostics import Problems, Span, suggest
 from qspec.expr import syntax
 from qspec.expr.builtins import BUILTINS
 from qspec.expr.scope import unknown_name
@@ -28,6 +28,10 @@ class View:
     qubits: frozenset[str] = frozenset()
     barred: Mapping[str, Reason] = field(default_factory=dict)
     advice: str | None = None  # for a name that is like no other
+    local: frozenset[str] = frozenset()  # those of `names` that a loop or a definition binds
+
+    def binding(self, names: Collection[str]) -> View:
+        return replace(self.adding(names), local=self.local.union(names))
 
     def adding(self, names: Iterable[str]) -> View:
         return replace(self, names=self.names.union(names))
@@ -70,7 +74,7 @@ class NameChecker:
             self.expressions(view, *oracle.inputs.values())
             self.expressions(outside.adding(oracle.inputs), oracle.value)
         for unitary in spec.unitaries.values():
-            inner = outside.adding(unitary.parameters)
+            inner = outside.binding(unitary.parameters)
             if isinstance(unitary, model.MatrixUnitary):
                 self.expressions(inner, unitary.rows, unitary.scale)
             else:
@@ -89,7 +93,7 @@ class NameChecker:
         view = view.barring(names, "`{}` is not defined yet", _ONLY_ABOVE)
         for definition in definitions:
             inner = view.barring([definition.name], "`{}` uses itself", _ONLY_ABOVE)
-            self.expressions(inner.adding(definition.parameters or ()), definition.body)
+            self.expressions(inner.binding(definition.parameters or ()), definition.body)
             view = view.adding([definition.name])
         return view
 
@@ -136,14 +140,15 @@ class NameChecker:
                 "rename it, unless that claim is meant to use it",
             )
 
-    def bindings(self, bindings: Iterable[Binding], view: View) -> View:
+    def bindings(self, bindings: Iterable[Binding], view: View, *, are_local: bool = False) -> View:
         for binding in bindings:
             self.expressions(view, binding.items)
-            view = view.adding(binding.names)
+            view = view.binding(binding.names) if are_local else view.adding(binding.names)
         return view
 
     def expressions(self, view: View, *exprs: Expr | None) -> None:
         for found in (name for expr in exprs if expr for name in free_names(expr)):
+            self._refuse_if_hidden(found.name, found.span, self.hidden(found.span) - view.local)
             if found.name in view.names or found in self._operands:
                 continue
             if reason := view.barred.get(found.name):
@@ -151,6 +156,18 @@ class NameChecker:
             else:
                 with self.problems.collecting(found.span):
                     raise unknown_name(found.name, sorted(view.names), view.advice)
+
+    def hidden(self, place: Span, *, unitaries: bool = False) -> frozenset[str]:
+        """The names that are out of reach at a place, because it is in a challenge's solution."""
+        challenge = self.spec.challenge
+        if not challenge or place.source not in challenge.solution:
+            return frozenset()
+        return challenge.hidden_unitaries if unitaries else challenge.hidden
+
+    def _refuse_if_hidden(self, name: str, place: Span, hidden: Collection[str]) -> None:
+        if name in hidden:
+            remedy = "a solution learns of hidden values only by calling an oracle"
+            self.problems.add(f"`{name}` is hidden, or computed from what is", place, remedy)
 
     def declare(self, names: Sequence[Text]) -> None:
         """Note names that are all in reach at once, and so must differ."""
@@ -174,7 +191,7 @@ class NameChecker:
                     self.expressions(view, step.state)
                     self._qubits(step.targets, view)
                 case model.For():
-                    inner = self.bindings(step.bindings, view)
+                    inner = self.bindings(step.bindings, view, are_local=True)
                 case model.If():
                     self.expressions(view, step.condition)
                 case model.Match():
@@ -211,6 +228,13 @@ class NameChecker:
                 step.head.name, known, "use a standard gate, or define it under `unitaries`"
             )
             self.problems.add(f"unknown gate `{step.head.name}`", step.head.span, remedy)
+        self._refuse_if_hidden(
+            step.head.name, step.head.span, self.hidden(step.span, unitaries=True)
+        )
+        for operand in (*step.operands, *step.targets):
+            self._refuse_if_hidden(
+                operand.register, operand.span, self.hidden(step.span) & self.spec.registers.keys()
+            )
         heads = (*step.modifiers, step.head)
         self.expressions(view, *(argument for head in heads for argument in head.arguments))
         self._qubits(step.operands, view)

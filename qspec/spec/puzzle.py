@@ -9,6 +9,7 @@ from qspec.spec import model
 from qspec.spec.names import NameChecker
 from qspec.spec.nodes import Text
 from qspec.spec.reader import Reader, listed
+from qspec.spec.sealing import awaited_outputs
 
 
 def read_puzzle(reader: Reader) -> model.Puzzle:
@@ -51,8 +52,8 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
     bits = [register.name for register in spec.registers.values() if not register.holds_qubits]
     drawn = [Text.at(name, binding.span) for binding in puzzle.draw for name in binding.names]
     outputs = [output.name for output in puzzle.outputs]
-    per_shot = [*drawn, *bits, *checker.measured(puzzle.program), *outputs]
-    checker.declare([*checker.constant_names(), *per_shot])
+    declared = [*drawn, *bits, *checker.measured(puzzle.program), *outputs]
+    checker.declare([*checker.constant_names(), *declared])
     view = view.adding([*bits, *checker.maybe_measured(puzzle.program)])
     qubits = frozenset(spec.registers.keys() - bits)
     in_steps = view.barring(
@@ -61,6 +62,8 @@ def check_puzzle(checker: NameChecker, puzzle: model.Puzzle, *for_claims: str) -
         "write its expression here, or name it in `let` as a function",
     )
     checker.steps(puzzle.program, replace(in_steps, qubits=qubits))
+    awaited = awaited_outputs(spec) if spec.challenge and spec.challenge.awaits_outputs else []
+    view, per_shot = view.adding(awaited), [*declared, *awaited]
     checker.claims(
         checker.definitions(puzzle.outputs, view), [*for_claims, *model.STATE_ESTIMATORS]
     )

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from qspec.diagnostics import Diagnostic
-from qspec.formatting import shortened
+from qspec.formatting import csv_cell, shortened
 from qspec.sweeps.definition import FigureAt, Point, SweepDefinition
 from qspec.verdicts.verdicts import TOLERANCE
 
@@ -127,7 +127,7 @@ class Sweep:
             for figure, found in zip(sweep.figures, point.readings, strict=True):
                 row = [at, figure, found.value, found.low, found.high, point.classical_value]
                 row += [self.advantage(point), point.backend, point.shots, point.seed]
-                writer.writerow(map(_cell, row))
+                writer.writerow(map(csv_cell, row))
         return text.getvalue()
 
     def _lead(self, point: Point) -> FigureAt | None:
@@ -142,11 +142,3 @@ class Sweep:
         for position, point in zip(self.definition.axis.positions or (), self.points, strict=False):
             if (lead := self._lead(point)) and lead.value is not None:
                 yield position, lead.value, self.advantage(point)
-
-
-def _cell(value: object) -> object:
-    """Text that a spreadsheet would take for a formula or a number stays text."""
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    is_at_risk = isinstance(value, str) and value.startswith(tuple("=+-@\t\r0123456789"))
-    return f"'{value}" if is_at_risk else value

@@ -86,7 +86,10 @@ def _judge_exactly(
     elif not found:
         allowance = Fraction(_ROUNDING) * max(1, size)
     else:
-        spread = difference(bound.intervals(lambda quantity: found[quantity].interval))
+        sides = bound.intervals(lambda quantity: found[quantity].interval)
+        if abs(left) < _ROUNDING and 0 in sides[0]:
+            left = 0  # or a fidelity of none would show as -7e-18
+        spread = difference(sides)
         reach = max(spread.high - gap, gap - spread.low)
         allowance = Fraction(_ROUNDING) * size + (reach if reach < math.inf else 0)
     if relation in ORDERINGS:

@@ -1,0 +1,1 @@
+"""Grades solutions to a challenge, each in a process that can be watched and ended."""

@@ -1,0 +1,78 @@
+"""Which files are solutions."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from qspec.diagnostics import LimitError, Problems, SpecError
+from qspec.grading.marks import Skipped
+from qspec.importing.sources import CIRCUIT_SUFFIXES
+from qspec.spec.library import read_source
+from qspec.spec.model import Spec
+from qspec.spec.nodes import Entries, parse_yaml
+from qspec.spec.recognition import SUFFIXES
+
+MOST_SOLUTIONS = 10_000
+_SOLUTION_KEY = re.compile(
+    r"\b(qspec|extends|program|outputs|registers|shared|strategy|circuits)\s*:"
+)
+
+
+def find_solutions(paths: Iterable[Path], rules: Spec) -> tuple[list[Path], list[Skipped]]:
+    """A file that is named is always graded. One in a folder is if it could be a solution."""
+    solutions: dict[Path, None] = {}
+    skipped = []
+    own = {os.path.realpath(source.name) for source in rules.sources}
+    for path in paths:
+        if not os.path.lexists(path):
+            raise SpecError(f"there is no file or folder `{path}`", help="name the solutions")
+        if not path.is_dir():
+            solutions[path] = None
+        for file in _files_under(path) if path.is_dir() else ():
+            reason = (
+                "it is part of the rules"
+                if os.path.realpath(file) in own
+                else _why_not(file, rules)
+            )
+            if reason:
+                skipped.append(Skipped(str(file), reason))
+            else:
+                solutions[file] = None
+            if len(solutions) > MOST_SOLUTIONS:
+                raise LimitError(f"there are over {MOST_SOLUTIONS:,} solutions", help="grade fewer")
+    if not solutions:
+        raise SpecError(
+            "there is no solution to grade", help="a solution is a .yaml, .qasm or .stim file"
+        )
+    return list(solutions), skipped
+
+
+def open_slot(rules: Spec) -> str | None:
+    parts = rules.challenge.open if rules.challenge else ()
+    return next((str(part) for part in parts if part in rules.circuits), None)
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        shut = [name for name in folders if name.startswith(".") or Path(parent, name).is_symlink()]
+        folders[:] = sorted(set(folders) - set(shut))
+        yield from (Path(parent, name) for name in sorted([*files, *shut]))
+
+
+def _why_not(file: Path, rules: Spec) -> str | None:
+    if file.is_dir():
+        return "it is a hidden or a linked folder"
+    if file.suffix.lower() in CIRCUIT_SUFFIXES:
+        return None if open_slot(rules) else "it is a circuit, and the rules have no open slot"
+    if file.suffix.lower() not in SUFFIXES:
+        return "it is neither YAML nor a circuit"
+    with suppress(SpecError):  # a broken file may well be meant as a solution
+        if file.is_file() and not file.is_symlink():
+            source = read_source(file)
+            if not _SOLUTION_KEY.search(source.text) and isinstance(
+                parse_yaml(source, Problems()), Entries
+            ):
+                return "it has none of a solution's keys"
+    return None

@@ -1,0 +1,78 @@
+"""From rules and some paths to the marks of a class."""
+
+import os
+import pickle
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from qspec.backends.registry import capabilities_of, check_options
+from qspec.diagnostics import Diagnostic, SpecError
+from qspec.grading.finding import find_solutions
+from qspec.grading.marks import Grades
+from qspec.grading.supervising import Allowance, mark_all
+from qspec.loading import examine
+from qspec.options import CODE, RunOptions
+from qspec.progress import Progress
+from qspec.seeds import or_fresh
+from qspec.spec.model import Spec
+
+MOST_JOBS = 256
+
+
+def grade_all(
+    rules: Spec,
+    paths: Iterable[Path],
+    options: RunOptions,
+    allowance: Allowance,
+    jobs: int | None,
+    progress: Progress,
+) -> Grades:
+    options = replace(
+        options,
+        backend=options.backend or ("exact" if options.noise is None else "auto"),
+        seed=or_fresh(options.seed),
+    )
+    warnings = require_rules(rules)
+    _check_options(rules, options, jobs)
+    solutions, skipped = find_solutions(paths, rules)
+    try:
+        setup = pickle.dumps((rules.sources, options))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        remedy = f"name it as `{CODE}`, so that each process makes its own"
+        raise SpecError(
+            f"this object cannot be sent to another process: {error}", help=remedy
+        ) from None
+    workers = 1 if capabilities_of(options).is_paid else jobs or os.cpu_count() or 1
+    marks = mark_all(solutions, setup, allowance, workers, progress)
+    return Grades(
+        rules.title,
+        options.backend_name,
+        options.seed or 0,
+        options.alpha,
+        tuple(marks),
+        tuple(skipped),
+        tuple(warnings),
+    )
+
+
+def require_rules(spec: Spec) -> list[Diagnostic]:
+    """Refuse anything but sound rules. Returns their warnings."""
+    if not spec.challenge or spec.challenge.solution:
+        what = "a solution" if spec.challenge else "no challenge"
+        remedy = "name the rules, which say under `open` what a solution supplies"
+        raise SpecError(f"`{spec.sources[0].name}` is {what}", help=remedy)
+    errors, warnings = examine(spec)
+    if errors:
+        raise SpecError.of(errors)
+    return warnings
+
+
+def _check_options(rules: Spec, options: RunOptions, jobs: int | None) -> None:
+    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+        raise SpecError(f"cannot run {jobs:,} jobs", help=f"ask for 1 to {MOST_JOBS}")
+    check_options(options)
+    is_noisy = capabilities_of(options).is_noisy
+    parts = (rules.expectations, *(case.expectations for case in rules.cases))
+    if not any(part.under(noise=is_noisy) for part in parts):
+        raise SpecError("these rules have no claim to grade by", rules.kind.span, "add `expect`")

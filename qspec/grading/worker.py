@@ -1,0 +1,32 @@
+"""A worker process. It is sent the rules and then paths, and answers each with a line of JSON."""
+
+import base64
+import json
+import sys
+from importlib import import_module
+from multiprocessing.reduction import ForkingPickler
+from pathlib import Path
+
+from qspec.child import end_with, private_output
+from qspec.grading.marking import mark
+from qspec.grading.marks import Mark
+from qspec.loading import load_stored
+
+
+def main(parent: int) -> None:
+    replies = private_output()
+    end_with(parent)
+    sources, options = ForkingPickler.loads(base64.b64decode(sys.stdin.readline()))
+    rules = load_stored(sources)
+    import_module("qspec.backends.exact")  # loading Qiskit should count against no solution's time
+    print("null", file=replies, flush=True)
+    for path in map(json.loads, sys.stdin):
+        try:
+            result = mark(rules, Path(path), options)
+        except Exception as error:  # one solution must not cost the others their marks
+            result = Mark(path, "error", f"it could not be judged: {type(error).__name__}")
+        print(json.dumps(result), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

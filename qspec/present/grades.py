@@ -1,0 +1,29 @@
+"""The marks of a class, for a terminal."""
+
+from rich.text import Text
+
+from qspec.diagnostics import plural
+from qspec.formatting import one_line
+from qspec.grading.marks import Grades
+from qspec.present.console import STYLES, console, plain, table
+
+
+def print_grades(grades: Grades) -> None:
+    out = console()
+    out.print(plain(grades.title, "bold"))
+    sampling = f", seed {grades.seed}, error budget {grades.alpha:g} for each" * (
+        grades.backend != "exact"
+    )
+    out.print(plain(grades.backend + sampling, "dim"))
+    rows = table("solution", "verdict", ">qubits", ">two-qubit gates", ">queries", "")
+    for mark in grades.results:
+        costs = ("" if cost is None else f"{cost:,}" for cost in mark[-3:])
+        verdict = Text(mark.verdict, STYLES.get(mark.verdict, STYLES["fail"]))
+        rows.add_row(
+            plain(one_line(mark.solution)), verdict, *costs, plain(one_line(mark.reason or ""))
+        )
+    out.print("", rows, "", sep="\n")
+    for file, reason in grades.skipped:
+        out.print(plain(f"skipped {one_line(file)}: {reason}", "dim"), soft_wrap=True)
+    totals = ", ".join(f"{count:,} {verdict}" for verdict, count in grades.totals.items() if count)
+    out.print(f"{plural(len(grades.results), 'solution')}: {totals}")

@@ -1,0 +1,17 @@
+qspec: 1
+kind: puzzle
+title: A fair coin
+description: >-
+  Measure the qubit into `first` and again into `second`. The first must be 0
+  or 1 with equal chances, and the second must agree with it.
+
+open: [program]
+
+registers:
+  q: {qubits: 1}
+  first: {bits: 1}
+  second: {bits: 1}
+
+expect:
+  - P(first == 1) == 1/2
+  - P(second == first) == 1

@@ -1,0 +1,4 @@
+qspec: 1
+extends: challenges/02_bell_pair
+
+program: ["h q[0]", "cx q[0], q[1]"]
