@@ -97,7 +97,7 @@ function branchView({ chance, bits, state, amplitudes, amplitude_count }, regist
   return el(
     "section.branch",
     title && el("p", el("strong", title)),
-    el("p.ket", state),
+    el("p.ket", state.replace(/(?<=[01]) (?=[01]+[ >])/g, "\u00a0")), // no line breaks within a ket
     amplitudes.length > 0 &&
       el(
         "table",
