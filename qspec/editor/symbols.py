@@ -28,6 +28,7 @@ class Symbols:
     def __init__(self, caret: Caret, probed: Probed) -> None:
         self._caret, self._copy, self._recorder = caret, probed.copy, probed.recorder
         self.spec = probed.recorder.spec
+        self._hidden = probed.recorder.hidden(probed.copy.source.span)
 
     def values(self) -> list[Symbol]:
         """What an expression at the caret may read: the nearest first, and built-ins last."""
@@ -35,7 +36,7 @@ class Symbols:
             return []
         own = self._by_name(self._declared(self._recorder.declared_at_probe))
         known = self._by_name(self.everything()) | VALUES | own | self._by_name(self._locals())
-        names = sorted(map(_as_written, view.names - {"_"}))
+        names = sorted(map(_as_written, view.names - (self._hidden - view.local) - {"_"}))
         found = [known.get(name) or Symbol(name, "built-in") for name in dict.fromkeys(names)]
         return [*self._comprehended(), *sorted(found, key=lambda one: one.definition is None)]
 
@@ -61,26 +62,29 @@ class Symbols:
             about = "An imported circuit." if circuit.source else "An empty slot."
             usage = _call(circuit.name, circuit.parameters or None)
             found.append(self._own(circuit.name, "circuit", usage, about))
-        return found
+        hidden = self._recorder.hidden(self._copy.source.span, unitaries=True)
+        return [one for one in found if one.kind != "unitary" or one.name not in hidden]
 
     def players(self) -> list[Symbol]:
         return [self._own(one.name, "player", one.name) for one in self._players]
 
     def everything(self) -> list[Symbol]:
-        """Every value and register that the spec defines, wherever it is in reach."""
+        """Every value and register that the spec defines and does not hide, wherever in reach."""
         found = [one for one in self.operations() if one.kind == "oracle"]
         for player in self._players:
             for name in self._recorder.measured(player.strategy.steps if player.strategy else ()):
                 bits = self._own(name, "bits", f"{player.name}.{name}", "Measured bits.")
                 found.append(replace(bits, name=bits.usage))
         registers = {name: one.name for name, one in self.spec.registers.items()}
-        return [*found, *self._declared(self._recorder.declared | registers)]
+        found += self._declared(self._recorder.declared | registers)
+        return [one for one in found if one.name not in self._hidden]
 
     def evaluated(self, symbol: Symbol) -> Symbol:
         """With a `let`'s value or a register's size, under the default params."""
         spec, evaluator = self.spec, Evaluator()
         if symbol.kind == "let" and symbol.definition:
-            expr, words = Name(symbol.definition, symbol.name), "Its value is"
+            name = [d.name for d in spec.definitions if _as_written(d.name) == symbol.name][-1]
+            expr, words = Name(name.span, name), "Its value is"
         elif symbol.kind in ("qubits", "bits") and (register := spec.registers.get(symbol.name)):
             if self._own(register.name, "", "").definition != symbol.definition:
                 return symbol

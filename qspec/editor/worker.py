@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from qspec.child import end_with, private_output
 from qspec.editor.checking import check
 from qspec.editor.protocol import Buffers, diagnostics_of
 
@@ -44,7 +45,7 @@ class Worker:
     async def _exchange(self, request: bytes) -> Any:
         # With -P, no Python file that lies among the specs can stand in for a library.
         process = self._process = self._process or await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__),
+            *(sys.executable, "-P", "-m", __name__, str(os.getpid())),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             limit=_REPLY_BYTES,
@@ -58,9 +59,9 @@ class Worker:
         return None
 
 
-def main() -> None:
-    channel = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # what a library prints must not reach the channel
+def main(server: int) -> None:
+    channel = private_output()
+    end_with(server)
     for request in map(json.loads, sys.stdin):
         buffers = Buffers(request["texts"], request["encoding"])
         source = buffers.source(request["uri"])
@@ -73,4 +74,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))

@@ -16,7 +16,7 @@ from qspec.web.workers import Workers
 # Not `deal`: its result is a whole board, which is for the server's eyes only.
 _OPEN_TASKS = (
     *("catalogue", "check", "quick-check", "complete", "explain", "copy"),
-    *("draw", "trace", "run", "validate", "rules", "rounds"),
+    *("draw", "trace", "solve", "grade", "run", "validate", "rules", "rounds"),
 )
 
 

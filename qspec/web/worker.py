@@ -13,7 +13,16 @@ from pydantic import ValidationError
 from qspec.diagnostics import QspecError
 from qspec.web.replies import Json, failure
 from qspec.web.served_specs import ServedSpecs
-from qspec.web.tasks import catalogue, copying, editing, levels, referee, tracing, workbench
+from qspec.web.tasks import (
+    catalogue,
+    challenges,
+    copying,
+    editing,
+    levels,
+    referee,
+    tracing,
+    workbench,
+)
 from qspec.web.tasks.base import Task
 
 TASKS: dict[str, type[Task]] = {
@@ -23,6 +32,8 @@ TASKS: dict[str, type[Task]] = {
     "complete": editing.Complete,
     "explain": editing.Explain,
     "trace": tracing.TraceSpec,
+    "solve": challenges.Solve,
+    "grade": challenges.Grade,
     "copy": copying.Copy,
     "draw": workbench.Draw,
     "run": workbench.RunSpec,

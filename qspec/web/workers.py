@@ -21,7 +21,7 @@ from qspec.web.replies import Json, failure
 
 Listener = Callable[[Json], Awaitable[None]]
 
-_RUNS = ("run", "validate", "rounds")
+_RUNS = ("run", "grade", "validate", "rounds")
 _WHILE_TYPING = ("quick-check", "complete", "explain")
 _SECONDS_BETWEEN_LOOKS = 0.05
 

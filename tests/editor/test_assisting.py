@@ -156,3 +156,28 @@ def test_a_spec_can_be_cut_off_anywhere(kind):
     text = starters()[kind]
     answers = [at(complete, text[:end] + "¦") for end in range(0, len(text), 13)]
     assert any(answer.symbols for answer in answers)
+
+
+def test_a_solution_is_offered_nothing_hidden(tmp_path):
+    (tmp_path / "rules.yaml").write_text(
+        "qspec: 1\nkind: puzzle\nopen: [program]\nhidden: [secret]\nparams: {secret: 1, n: 2}\n"
+        "let: {derived: secret + 1}\nregisters: {q: {qubits: n}}\n"
+        "oracles: {f: {inputs: {x: n}, value: int(x) == secret}}\n"
+        "unitaries: {leak: {on: {a: 1}, do: rx(derived) a}}\nexpect: abs(queries(f)) == 1\n"
+    )
+
+    def ask(question, typed):
+        return at(question, f"qspec: 1\nextends: rules\n{typed}", tmp_path / "mine.yaml")
+
+    def names(typed):
+        return {symbol.name for symbol in ask(complete, typed).symbols}
+
+    watched = {"secret", "derived", "leak", "n", "f"}
+    assert names("program: rz(¦") & watched == {"n"}
+    assert names("let:\n  mine: ¦") & watched == {"n"}
+    assert names("program: ¦") & watched == {"f"}
+    assert names("program: {for: secret in range(2), do: rz(¦") & watched == {"n", "secret"}
+    assert ask(explain, "program: rz(der¦ived) q") is None
+    assert ask(explain, "let: {abs: 7}\nprogram: rz(a¦bs) q").symbol.meaning.startswith(
+        "Its value is 7"
+    )

@@ -18,6 +18,7 @@ from qspec.web import limits
 from qspec.web.replies import Json, problems
 from qspec.web.served_specs import BUNDLED, ServedSpecs
 from qspec.web.tasks.base import SIMULATORS, Task
+from qspec.web.tasks.challenges import challenge_of
 from qspec.web.tasks.levels import level_identity
 
 _SECONDS_FOR_THE_FOLDER = 5  # the specs that are left are listed by name alone
@@ -61,6 +62,7 @@ def _summary(served: ServedSpecs, name: str) -> Json:
         "description": spec.description,
         "errors": problems(spec.problems[:1]),
         "edited": bool(served.drafted(spec)),
+        "challenge": challenge_of(spec),
         "two_players": _player_count(spec) == 2,
         "is_level": isinstance(spec.body, Minesweeper),
     }

@@ -19,6 +19,7 @@ from qspec.web import limits
 from qspec.web.replies import Json, problems
 from qspec.web.served_specs import ServedSpecs, version_of_spec
 from qspec.web.tasks.base import SpecTask, local_options
+from qspec.web.tasks.challenges import challenge_of
 from qspec.web.wording import for_the_page
 
 _GATES_PER_LINE = 100  # the page scrolls sideways
@@ -44,6 +45,7 @@ class Check(SpecTask):
             "input": body.input if isinstance(body, Validator) else None,
             "params": list(map(_control, spec.params.values())),
             "drafted": edited.drafted(spec),
+            "challenge": challenge_of(spec),
             "warnings": problems(warnings),
             "complete": is_complete,
         }

@@ -1,4 +1,4 @@
-import { get, NoAnswer } from "../api.js";
+import { get, NoAnswer, perform } from "../api.js";
 import { ask } from "../dialogs.js";
 import { button, download, el, field, fill, notice, option } from "../dom.js";
 import { drafts } from "../drafts.js";
@@ -6,8 +6,9 @@ import { capitalised } from "../format.js";
 import { refused } from "../problems.js";
 import { once } from "../repeats.js";
 import { catalogue, FIRST_SPEC, labelOf } from "../specs.js";
+import { challengesIn, showCourse } from "./course.js";
 
-/** New, Save, Save as, Revert and Download, and a line on how the open spec stands with its file. */
+/** New, Course, Save, Save as, Revert and Download, and a line on how the open spec stands with its file. */
 export class FileControls {
   #spec;
   #bench;
@@ -21,7 +22,8 @@ export class FileControls {
   constructor(bench) {
     this.#bench = bench;
     const start = button("", "New", () => this.#reporting(() => this.#askForStarter()));
-    this.element = el(".actions", start, this.#save, this.#saveAs, this.#revert, this.#download);
+    const course = button("", "Course", () => this.#reporting(() => this.#showCourse()));
+    this.element = el(".actions", start, course, this.#save, this.#saveAs, this.#revert, this.#download);
   }
 
   /** `spec` is null while one loads. */
@@ -44,15 +46,34 @@ export class FileControls {
     });
   });
 
+  /** Opens a new solution to the rules of that name. */
+  solve = async (rules) => {
+    const name = freeName(`my_${labelOf(rules).replace(/^(.*\/)?(\d+_)?/, "")}`, (await catalogue()).specs);
+    this.#begin(name, await perform("solve", { name: rules, to: name, drafts: drafts.all() }));
+  };
+
   async #askForStarter() {
     const [starters, { specs }] = await Promise.all([get("starters"), catalogue()]);
-    const kind = el("select", { autofocus: true }, Object.keys(starters).map((each) => option(each, capitalised(each))));
-    kind.value = "puzzle";
-    ask("New spec", field("Start from a", kind), "Create", () => {
-      const name = freeName(`my_${kind.value}`, specs);
-      drafts.set(name, { text: starters[kind.value], base: null });
-      this.#bench.open(name);
+    const choice = el(
+      "select",
+      { autofocus: true },
+      el("optgroup", { label: "A starter" }, Object.keys(starters).map((kind) => option(kind, capitalised(kind)))),
+      el("optgroup", { label: "A challenge to solve" }, challengesIn(specs).map(({ name }) => option(name, labelOf(name)))),
+    );
+    choice.value = "puzzle";
+    ask("New spec", field("Start from", choice), "Create", () => {
+      const { value } = choice;
+      return value in starters ? this.#begin(freeName(`my_${value}`, specs), starters[value]) : this.solve(value);
     });
+  }
+
+  async #showCourse() {
+    showCourse((await catalogue()).specs, { solve: this.solve, open: this.#bench.open });
+  }
+
+  #begin(name, text) {
+    drafts.set(name, { text, base: null });
+    this.#bench.open(name);
   }
 
   #askForName() {

@@ -48,10 +48,8 @@ export class Runner {
     return this.#case.value || null;
   }
 
-  /** The task's result under these settings, which is empty if it was stopped. */
-  async perform(task, request) {
-    const stopper = new AbortController();
-    const { signal } = stopper;
+  /** As `attend`, under these settings. */
+  perform(task, request) {
     const number = ({ value }) => (value ? Number(value) : null);
     const settings = {
       backend: this.#backend.value,
@@ -59,11 +57,18 @@ export class Runner {
       seed: number(this.#seed),
       noise: this.#noise.value,
     };
+    return this.attend(task, { ...settings, ...request });
+  }
+
+  /** Shows a task's progress, and gives its result, which is empty if it was stopped. */
+  async attend(task, request) {
+    const stopper = new AbortController();
+    const { signal } = stopper;
     this.#underWay.add(stopper);
     this.#showState();
     try {
       const onProgress = (done) => (this.#progress.value = done);
-      return await perform(task, { ...settings, ...request }, { signal, onProgress });
+      return await perform(task, request, { signal, onProgress });
     } catch (error) {
       if (!signal.aborted) throw error;
       return {};

@@ -9,6 +9,7 @@ import { catalogue, labelOf, SpecChooser } from "../specs.js";
 import { tabs } from "../tabs.js";
 import { assistant } from "./assistant.js";
 import { circuitPanel } from "./circuit.js";
+import { solved } from "./course.js";
 import { Editor } from "./editor.js";
 import { FileControls } from "./files.js";
 import { OpenSpec } from "./open-spec.js";
@@ -201,11 +202,13 @@ class Workbench {
     this.#trace.clear("Mend the spec to step through it.");
   }
 
-  #showSoundness({ kind, cases, drafted, warnings }) {
+  #showSoundness({ kind, cases, drafted, warnings, challenge }) {
     const { name } = this.#spec;
     const parents = drafted.filter((each) => each !== name).map(labelOf);
     const edits = this.#spec.isStale ? this.#spec.request : undefined; // elsewhere such a draft counts for nothing
-    const play = () => startGame(name, this.#params.values, edits).catch((error) => fill(this.#state, refused(error, this.#where)));
+    const showRefusal = (error) => fill(this.#state, refused(error, this.#where));
+    const play = () => startGame(name, this.#params.values, edits).catch(showRefusal);
+    const solve = () => this.#files.solve(name).catch(showRefusal);
     this.#editor.mark([]);
     fill(
       this.#state,
@@ -213,6 +216,7 @@ class Workbench {
         "p.sound",
         `No errors in this ${kind} spec${cases.length ? ` with ${plural(cases.length, "case")}` : ""}. `,
         kind === "minesweeper" && button(".link", "Play it", play),
+        challenge && (challenge.is_solution ? button(".link", "Grade it", () => this.#grade()) : button(".link", "Solve it", solve)),
       ),
       warnings.length > 0 && el(".warnings", problemList(warnings, this.#where, this.#offerFix)),
       parents.length > 0 && notice(`It extends your unsaved edits to ${parents.join(" and ")}.`),
@@ -224,6 +228,16 @@ class Workbench {
     this.#params.show(this.#spec.name, params.filter(({ name }) => name !== input));
     this.#validator.show(input, example ?? "");
     this.#refreshViews();
+  }
+
+  async #grade() {
+    this.#runner.stop();
+    this.#tabs.show("Results");
+    const grading = this.#runner.attend("grade", this.#spec.request).then((result) => {
+      if (result.verdict === "pass") solved.add(result.challenge.identity);
+      return result;
+    });
+    await this.#results.show(grading);
   }
 
   async #run() {
