@@ -36,7 +36,7 @@ def apply(matrix: Matrix, places: Sequence[int], onto: Matrix) -> Matrix:
     order = [*places, *(axis for axis in range(width + 1) if axis not in places)]
     moved = onto.reshape((2,) * width + (-1,)).transpose(order)
     result = (matrix @ moved.reshape(len(matrix), -1)).reshape(moved.shape)
-    return result.transpose(np.argsort(order)).reshape(onto.shape)
+    return result.transpose(sorted(range(width + 1), key=order.__getitem__)).reshape(onto.shape)
 
 
 def product(ops: Iterable[Gate | Unitary], qubits: Sequence[int]) -> Matrix:

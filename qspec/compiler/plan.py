@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Protocol
 
 from qspec.compiler.passes import allowed_rewrites, rewrite_circuit
@@ -38,7 +39,7 @@ class Trial:
     readings: Mapping[Hashable, Deferred] = field(default_factory=dict)  # what such a one shows
     payoff: Deferred | None = None  # in a game, what `win` or `score` stands for
 
-    @property
+    @cached_property
     def label(self) -> str:
         parts = [f"{name}={_brief(value)}" for name, value in self.choices.items()]
         return ", ".join([*parts, *[f"state {self.probe}"] * bool(self.probe)]) or "main"

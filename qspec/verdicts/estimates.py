@@ -66,7 +66,7 @@ class Estimate:
                 kept, own = quantity.on(trial, evaluator)
                 values = values + factors[quantity][place] * own
                 extremes += [own.min(), own.max()] if len(own) else []
-            width, counted = highs[place] - lows[place], tallies[kept]
+            width, counted = highs[place] - lows[place], tallies[kept].astype(float)
             above = np.clip((values - lows[place]) / (width or 1), 0, 1)
             below = np.clip((highs[place] - values) / width, 0, 1) if width else 1 - above
             sums[:, place] += counted.sum(), counted @ above, counted @ below, counted @ above**2

@@ -116,7 +116,8 @@ def _by_question(
             return WinRate(trial.label, mean, None)
         width = high - low
         ends = mean_interval(min(max((mean - low) / (width or 1), 0), 1), counts.shots, alpha)
-        return WinRate(trial.label, mean, (low + width * ends.low, low + width * ends.high))
+        least, most = (low + width * float(end) for end in (ends.low, ends.high))
+        return WinRate(trial.label, mean, (least, most))
 
     columns = (column.tolist() for column in (means, lows, highs))
     return tuple(compress(map(rate, shots.trials, shots.counts, *columns), ~shots.is_empty))

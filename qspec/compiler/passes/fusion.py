@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qspec.circuits import matrices
 from qspec.circuits.clifford import clifford_gates, on_qubits, synthesise
@@ -36,9 +39,10 @@ def fuse_into_cliffords(ops: Sequence[Op], rewrites: Rewrites) -> list[Op]:
         together = (*held, *(qubit for qubit in qubits if qubit not in held))
         if not isinstance(op, Gate | Unitary) or len(together) > widest:
             return list(ops)
-        matrix = np.eye(1 << len(together) - len(held), dtype=complex)
-        for run in reversed(touched):
-            matrix = np.kron(run.matrix, matrix)
+        factors: list[NDArray[Any]] = [run.matrix for run in touched]
+        if added := len(together) - len(held):
+            factors.append(np.eye(1 << added, dtype=complex))
+        matrix = np.asarray(reduce(np.kron, factors))
         matrix = matrices.apply(
             matrices.full_matrix(op), [together.index(q) for q in qubits], matrix
         )
