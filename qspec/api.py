@@ -166,7 +166,7 @@ def sweep(
     progress: Progress | None = None,
     **options: Any,
 ) -> Sweep:
-    """Estimate figures at each value of a param or a strength of noise, as in `"n=3..8"`."""
+    """Estimate figures at each value of a param, a noise or the backend, as in `"n=3..8"`."""
     from qspec.sweeps.definition import SweepDefinition
     from qspec.sweeps.running import run_sweep
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from qspec.diagnostics import SpecError, listing
 from qspec.files import write_file
+from qspec.sweeps.definition import Point
 from qspec.sweeps.result import Sweep
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def _draw(result: Sweep, axes: "Axes") -> None:
 
     sweep, axis = result.definition, result.definition.axis
     positions = np.array(axis.positions or range(len(axis.values)), float)
-    points = [result.points[index] for index in np.argsort(positions)]
+    points = [result.ranked[index] for index in np.argsort(positions)]
     positions.sort()
     style = "o-" if axis.positions else "o"
     for place, name in enumerate(sweep.figures):
@@ -58,10 +59,16 @@ def _draw(result: Sweep, axes: "Axes") -> None:
         if crossing.after is not None and crossing.before is not None:
             axes.axvspan(crossing.after, crossing.before, color="tab:red", alpha=0.08, linewidth=0)
     if not axis.positions:
-        axes.set_xticks(positions, axis.values, rotation=30, ha="right")
+        names = [_with_cost(p) if result.is_ranking else axis.values[p.index] for p in points]
+        axes.set_xticks(positions, names, rotation=30, ha="right")
     elif (positions % 1 == 0).all():
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(title=sweep.spec.title, xlabel=axis.name + " noise" * axis.is_noise)
+    remark = {"noise": " noise", "backend": " (most two-qubit gates in a circuit)", "param": ""}
+    axes.set(title=sweep.spec.title, xlabel=axis.name + remark[axis.varies])
     axes.set_ylabel(sweep.figures[0] if len(sweep.figures) == 1 else "")
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _with_cost(point: Point) -> str:
+    return point.backend + f" ({point.two_qubit_gates})" * (point.two_qubit_gates is not None)

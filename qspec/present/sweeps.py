@@ -1,37 +1,54 @@
 """A sweep, for a terminal."""
 
+from collections.abc import Iterator
+
 from qspec.diagnostics import plural
 from qspec.formatting import figure, figures
 from qspec.present.console import console, plain, table
 from qspec.sweeps.definition import FigureAt
 from qspec.sweeps.result import Sweep
+from qspec.verdicts.verdicts import TOLERANCE
 
 
 def print_sweep(result: Sweep) -> None:
     out, sweep, points = console(), result.definition, result.points
-    setting = [", ".join(dict.fromkeys(point.backend for point in points))]
-    setting.append(plural(len(points), "point"))
-    if shots := points[0].shots:
-        setting += [f"{plural(shots, 'shot')} a circuit", f"seed {sweep.options.seed}"]
-        setting.append(f"error budget {sweep.options.alpha:g}")
     is_game = any(map(result.advantage, points))
-    rows = table(f">{sweep.axis.name}")
+    rows = table(sweep.axis.name if result.is_ranking else f">{sweep.axis.name}")
     for name in sweep.figures:
         rows.add_column(plain(name), justify="right", overflow="fold")
         rows.add_column("interval", overflow="fold")
     for header in ("classical", "advantage") if is_game else ():
         rows.add_column(header)
-    for value, point in zip(sweep.axis.values, points, strict=True):
+    if result.is_ranking:
+        rows.add_column("two-qubit gates", justify="right")
+    for point in result.ranked:
         cells = [cell for reading in point.readings for cell in _cells(reading)]
         against = [figure(point.classical_value), result.advantage(point) or ""]
-        rows.add_row(plain(value), *cells, *against * is_game)
+        cost = ["" if point.two_qubit_gates is None else f"{point.two_qubit_gates:,}"]
+        name = point.backend if result.is_ranking else sweep.axis.values[point.index]
+        rows.add_row(plain(name), *cells, *against * is_game, *cost * result.is_ranking)
     out.print(plain(sweep.spec.title, "bold"))
-    out.print(plain(", ".join(setting), "dim"))
+    out.print(plain(", ".join(_setting(result)), "dim"))
     out.print()
     out.print(rows)
-    if remarks := [*result.notes, *filter(None, [_conclusion(result) if is_game else None])]:
+    conclusion = _leader(result) if result.is_ranking else _threshold(result) if is_game else None
+    if remarks := [*result.notes, *filter(None, [conclusion])]:
         out.print()
         out.print(plain("\n".join(remarks)))
+
+
+def _setting(result: Sweep) -> Iterator[str]:
+    points, options = result.points, result.definition.options
+    if result.is_ranking:
+        yield f"{plural(len(points), 'backend')} by {result.definition.figures[0]}, highest first"
+    else:
+        yield from dict.fromkeys(point.backend for point in points)
+        yield plural(len(points), "point")
+    if shots := sorted({point.shots for point in points if point.shots}):
+        fewest = f"{shots[0]:,} to " * (len(shots) > 1)
+        yield f"{fewest}{plural(shots[-1], 'shot')} a circuit"
+        yield f"seed {options.seed}"
+        yield f"error budget {options.alpha:g}"
 
 
 def _cells(reading: FigureAt) -> tuple[str, str]:
@@ -43,7 +60,17 @@ def _cells(reading: FigureAt) -> tuple[str, str]:
     return value, "exact" if reading.low == reading.high else f"{low} to {high}"
 
 
-def _conclusion(result: Sweep) -> str | None:
+def _leader(result: Sweep) -> str | None:
+    first, *others = result.ranked
+    if not others or (floor := first.readings[0].low) is None:
+        return None
+    ceilings = ((point.backend, point.readings[0].high) for point in others)
+    if close := [name for name, high in ceilings if high is None or high >= floor - TOLERANCE]:
+        return f"The intervals do not set {first.backend} apart from {', '.join(close)}."
+    return f"{first.backend} is highest: its interval is clear of every other."
+
+
+def _threshold(result: Sweep) -> str | None:
     axis, verdicts = result.definition.axis, set(map(result.advantage, result.points))
     if not (crossing := result.crossing):
         if {"yes", "no"} <= verdicts and axis.positions:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from qspec.backends.base import Rehearsal
@@ -30,7 +30,8 @@ class DryRun:
             least_seconds=first.least_seconds + second.least_seconds,
         )
         warnings = tuple(dict.fromkeys(self.warnings + other.warnings))
-        return replace(self, labels=[*self.labels, *other.labels], cost=cost, warnings=warnings)
+        backends = ", ".join(dict.fromkeys([*self.backend.split(", "), other.backend]))
+        return DryRun(backends, self.shots, [*self.labels, *other.labels], cost, warnings)
 
     def __str__(self) -> str:
         cost = self.cost

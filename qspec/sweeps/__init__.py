@@ -1,1 +1,1 @@
-"""A figure against a param or a strength of noise."""
+"""A figure against a param, a strength of noise or the backend."""

@@ -1,4 +1,4 @@
-"""What a sweep varies, from text such as `n=3..8`, `theta=0..pi` or `depolarizing=0,1%,2%`."""
+"""What a sweep varies, from text such as `n=3..8`, `readout=0,1%,2%` or `backend=aer,fake_fez`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Literal
 
 from qspec.diagnostics import Source, SpecError, suggest
 from qspec.expr.numbers import to_float
@@ -18,15 +19,16 @@ from qspec.spec.nodes import Text
 DEFAULT_POINTS = 11
 MOST_POINTS = 10_000
 
-_NOISE = "noise."
+Varied = Literal["param", "noise", "backend"]
+
 _EXAMPLE = "write `--vary n=3..8`, `--vary n=3,5,9` or `--vary depolarizing=0..0.1`"
 
 
 @dataclass(frozen=True)
 class Axis:
     name: str
-    is_noise: bool
-    values: tuple[str, ...]  # as `--set` or `--noise` would take them
+    varies: Varied
+    values: tuple[str, ...]  # as `--set`, `--noise` or `--backend` would take them
     positions: tuple[float, ...] | None  # if the values are numbers
     is_whole: bool  # whether only integers are values
 
@@ -35,14 +37,7 @@ class Axis:
         name, _, given = (part.strip() for part in text.partition("="))
         if not given:
             raise SpecError(f"`--vary {text}` gives no values", help=_EXAMPLE)
-        is_noise = name not in spec.params
-        name = name.removeprefix(_NOISE)
-        if is_noise and name not in Noise._fields:
-            raise SpecError(
-                f"`{name}` is neither a param of this spec nor a kind of noise",
-                help=suggest(name, [*spec.params, *Noise._fields]),
-            )
-        param = Param(_text(name), "real", _text("0")) if is_noise else spec.params[name]
+        varies, param = _subject(name, spec)
         is_number = param.type in ("int", "real")
         if is_number and ".." in given:
             values = _between(param, given, points)
@@ -52,14 +47,33 @@ class Axis:
             values = _listed(given)
         _require_count(len(values))
         read = [_value(param, value) for value in values]
-        if is_noise:
+        name = str(param.name)
+        if varies == "noise":
             read = [getattr(Noise.of(Noise(**{name: to_float(rate)})), name) for rate in read]
         if is_number:
             values = list(map(_spelt, read))
         if len(set(values)) < len(values):
             raise SpecError(f"`--vary {text}` gives a value twice", help="give each one once")
         positions = tuple(map(to_float, read)) if is_number else None
-        return cls(name, is_noise, tuple(values), positions, param.type == "int")
+        return cls(name, varies, tuple(values), positions, param.type == "int")
+
+    @property
+    def is_noise(self) -> bool:
+        return self.varies == "noise"
+
+
+def _subject(name: str, spec: Spec) -> tuple[Varied, Param]:
+    """What a name varies. The prefixes reach past a param of the same name."""
+    if name in spec.params:
+        return "param", spec.params[name]
+    if name in ("backend", "run.backend"):
+        return "backend", Param(_text("backend"), "text", _text(""))
+    if (kind := name.removeprefix("noise.")) in Noise._fields:
+        return "noise", Param(_text(kind), "real", _text("0"))
+    raise SpecError(
+        f"`{kind}` is neither a param of this spec nor a kind of noise",
+        help=suggest(kind, [*spec.params, *Noise._fields, "backend"]),
+    )
 
 
 def _between(param: Param, given: str, points: int | None) -> list[str]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from operator import add
 
 import qspec
+from qspec.backends.base import Capabilities
+from qspec.backends.registry import capabilities_of
 from qspec.compiler.compiling import compile_case
 from qspec.compiler.variants import Params
 from qspec.diagnostics import BackendError, Diagnostic, QspecError, Source, SpecError
@@ -42,6 +45,7 @@ class Point:
     seed: int
     readings: tuple[FigureAt, ...]  # one for each figure
     classical_value: float | None
+    two_qubit_gates: int | None = None  # the most in any circuit
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,14 @@ class SweepDefinition:
     ) -> SweepDefinition:
         axis = Axis.parse(str(vary), spec, points)
         settings = {name: setting_text(value) for name, value in (params or {}).items()}
-        if not axis.is_noise and axis.name in settings:
+        if axis.varies == "param" and axis.name in settings:
             raise SpecError(f"`{axis.name}` is both set and varied", help="drop its `--set`")
-        first = settings if axis.is_noise else settings | {axis.name: axis.values[0]}
+        if (
+            axis.varies == "backend"
+            and options.backend_name != replace(options, backend=None).backend_name
+        ):
+            raise SpecError("the backend is both named and varied", help="drop `--backend`")
+        first = settings | {axis.name: axis.values[0]} if axis.varies == "param" else settings
         named = map(str.strip, [figures] if isinstance(figures, str) else figures)
         figures = tuple(dict.fromkeys(named)) or _default_figures(spec, case, first)
         return cls(spec.sources, axis, figures, case, settings, options)
@@ -88,15 +97,28 @@ class SweepDefinition:
             return self.figures.index(body.figure)
         return None
 
-    def prepare(self, index: int) -> Run:
+    @property
+    def capabilities(self) -> list[Capabilities]:
+        """Those of each backend that the sweep uses."""
+        count = len(self.axis.values) if self.axis.varies == "backend" else 1
+        return [capabilities_of(self.options_at(index)) for index in range(count)]
+
+    def options_at(self, index: int) -> RunOptions:
         axis, value = self.axis, self.axis.values[index]
-        settings, options = dict(self.settings), self.options.share(len(axis.values))
+        options = self.options.share(len(axis.values))
         options = replace(options, seed=derive_seed(options.seed, value) % 2**32)
-        if axis.is_noise:
+        if axis.varies == "noise":
             noise = (options.noise or Noise())._replace(**{axis.name: float(value)})
-            options = replace(options, noise=noise)
-        else:
-            settings[axis.name] = value
+            return replace(options, noise=noise)
+        if axis.varies == "backend":
+            options = replace(options, backend=value)
+            return options if capabilities_of(options).is_paid else replace(options, instance=None)
+        return options
+
+    def prepare(self, index: int) -> Run:
+        axis, options, settings = self.axis, self.options_at(index), dict(self.settings)
+        if axis.varies == "param":
+            settings[axis.name] = axis.values[index]
         plan = compile_case(self.spec, self.case, settings, optimize=options.optimize)
         asked = {
             text: parse_expression(text, Source("--figure", text).span) for text in self.figures
@@ -113,6 +135,13 @@ class SweepDefinition:
 
         return reduce(add, map(at, range(len(self.axis.values))))
 
+    @contextmanager
+    def naming_point(self, index: int) -> Iterator[None]:
+        try:
+            yield
+        except QspecError as error:
+            raise error.prefixed(f"at {self.place(index)}: ") from None
+
     def place(self, index: int) -> str:
         return f"{self.axis.name}={self.axis.values[index]}"
 
@@ -126,19 +155,20 @@ def measure(
             f"a worker has qspec {qspec.__version__}, not {version}",
             help="install the same versions on every machine",
         )
-    try:
+    with sweep.naming_point(index):
         report = sweep.prepare(index).execute(attempt=sweep.attempt)
-    except QspecError as error:
-        raise error.prefixed(f"at {sweep.place(index)}: ") from None
     (case,) = report.cases
     bound = case.game.classical_value if case.game else None
-    readings, classical = (
-        tuple(map(_figure_at, case.figures)),
-        None if bound is None else float(bound),
+    point = Point(
+        index=index,
+        backend=report.backend,
+        shots=report.shots,
+        seed=report.seed,
+        readings=tuple(map(_figure_at, case.figures)),
+        classical_value=None if bound is None else float(bound),
+        two_qubit_gates=max((one.two_qubit_gates for one in case.circuits), default=None),
     )
-    return Point(
-        index, report.backend, report.shots, report.seed, readings, classical
-    ), report.warnings
+    return point, report.warnings
 
 
 def _default_figures(spec: Spec, case: str | None, settings: Mapping[str, str]) -> tuple[str, ...]:

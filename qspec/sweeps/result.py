@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -45,6 +46,20 @@ class Sweep:
         if lead is None or lead.low is None or lead.high is None:
             return None
         return "yes" if lead.low > TOLERANCE else "no" if lead.high <= TOLERANCE else "unclear"
+
+    @property
+    def ranked(self) -> list[Point]:
+        """Backends by their first figure, highest first. Other points keep the axis's order."""
+
+        def place(point: Point) -> float:
+            value = point.readings[0].value
+            return math.inf if value is None else -value
+
+        return sorted(self.points, key=place) if self.is_ranking else list(self.points)
+
+    @property
+    def is_ranking(self) -> bool:
+        return self.definition.axis.varies == "backend"
 
     @property
     def crossing(self) -> Crossing | None:
@@ -99,6 +114,7 @@ class Sweep:
                 ],
                 "classical_value": point.classical_value,
                 "advantage": self.advantage(point),
+                "two_qubit_gates": point.two_qubit_gates,
             }
             for point in self.points
         ]
@@ -110,6 +126,7 @@ class Sweep:
             "seed": sweep.options.seed,
             "alpha": sweep.options.alpha,
             "points": points,
+            "ranking": [axis.values[p.index] for p in self.ranked] if self.is_ranking else None,
             "advantage_ends": crossing.to_json() if crossing and crossing.ends else None,
             "advantage_begins": crossing.to_json() if crossing and not crossing.ends else None,
             "notes": self.notes,
@@ -121,13 +138,15 @@ class Sweep:
         sweep, axis, text = self.definition, self.definition.axis, io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         columns = "figure value low high classical_value advantage backend shots seed"
-        writer.writerow([axis.name, *columns.split()])
-        for point in self.points:
+        # A ranking is by the backend as it was asked for, such as `ibm`, beside the one that ran.
+        first, last = ("asked", ["two_qubit_gates"]) if self.is_ranking else (axis.name, [])
+        writer.writerow([first, *columns.split(), *last])
+        for point in self.ranked:
             at = axis.positions[point.index] if axis.positions else axis.values[point.index]
             for figure, found in zip(sweep.figures, point.readings, strict=True):
                 row = [at, figure, found.value, found.low, found.high, point.classical_value]
                 row += [self.advantage(point), point.backend, point.shots, point.seed]
-                writer.writerow(map(csv_cell, row))
+                writer.writerow(map(csv_cell, row + [point.two_qubit_gates] * self.is_ranking))
         return text.getvalue()
 
     def _lead(self, point: Point) -> FigureAt | None:

@@ -3,9 +3,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from qspec.backends.registry import capabilities_of
 from qspec.diagnostics import Problems, SpecError, plural
-from qspec.options import RunOptions
+from qspec.options import CODE
 from qspec.progress import Progress, announce
 from qspec.sweeps import workers
 from qspec.sweeps.definition import SweepDefinition, measure
@@ -18,12 +17,16 @@ MOST_JOBS = 256
 def run_sweep(
     sweep: SweepDefinition, save: Path | None, jobs: int, scheduler: str | None, progress: Progress
 ) -> Sweep:
-    _check_workers(sweep.options, jobs, scheduler)
+    _check_workers(sweep, jobs, scheduler)
     warnings, total = Problems(sweep.spec.warnings), len(sweep.axis.values)
     with open_store(sweep, save) as store:
         if done := len(store.points):
             announce(f"resuming: {done:,} of {plural(total, 'point')} are in {store.path}")
         sweep, missing = store.sweep, store.missing
+        # A misspelt or too small device, last in the list, should cost no run on the first.
+        for index in missing[1:] if sweep.axis.varies == "backend" else ():
+            with sweep.naming_point(index):
+                sweep.prepare(index)
         if scheduler and missing:
             finished = workers.on_cluster(sweep, missing, scheduler)
         elif jobs > 1:
@@ -38,12 +41,19 @@ def run_sweep(
     return Sweep(sweep, tuple(store.points[index] for index in range(total)), tuple(warnings))
 
 
-def _check_workers(options: RunOptions, jobs: int, scheduler: str | None) -> None:
+def _check_workers(sweep: SweepDefinition, jobs: int, scheduler: str | None) -> None:
     if not 1 <= jobs <= MOST_JOBS:
         raise SpecError(f"cannot run {jobs:,} jobs", help=f"ask for 1 to {MOST_JOBS}")
     if scheduler and jobs > 1:
         raise SpecError("`--jobs` and `--scheduler` exclude each other", help="keep one")
-    if capabilities_of(options).is_paid and (scheduler or jobs > 1):
+    if not scheduler and jobs == 1:
+        return
+    if objects := sweep.options.objects:
+        raise SpecError(
+            f"`{objects[0]}` is an object, which other processes cannot be given",
+            help=f"name it as `{CODE}`, or use one process",
+        )
+    if any(able.is_paid for able in sweep.capabilities):
         raise SpecError(
             "a sweep on hardware runs in one process",
             help="drop `--jobs` and `--scheduler`: a lost worker's job would be paid for twice",

@@ -16,7 +16,6 @@ from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 import qspec
-from qspec.backends.registry import capabilities_of
 from qspec.diagnostics import SpecError, listing
 from qspec.files import read_text, write_file
 from qspec.options import OPTIONS
@@ -46,6 +45,9 @@ class Store:
         wanted = dict.fromkeys(OPTIONS) | _identity(self.sweep) | {"seed": seed}
         if changed := [key for key in wanted if header.get(key) != wanted[key]]:
             message = f"`{path}` holds a sweep that differs in {listing(changed)}"
+            raise SpecError(message, help=FORMAT.remedy)
+        if rest and (objects := sweep.options.objects):
+            message = f"cannot tell whether the sweep in `{path}` used this `{objects[0]}`"
             raise SpecError(message, help=FORMAT.remedy)
         for number, line in enumerate(rest, start=2):
             if not (point := self._point(_parsed(line))):
@@ -87,7 +89,7 @@ class Store:
         is_sound = (
             point.index in range(len(self.sweep.axis.values))
             and len(readings) == len(self.sweep.figures)
-            and isinstance(point.shots, int | None)
+            and all(isinstance(n, int | None) for n in (point.shots, point.two_qubit_gates))
             and all(n is None or (isinstance(n, int | float) and abs(n) < 1e308) for n in numbers)
         )
         return point if is_sound else None
@@ -95,8 +97,12 @@ class Store:
 
 @contextmanager
 def open_store(sweep: SweepDefinition, path: Path | None) -> Iterator[Store]:
-    """The store at `path`. With no path, one in the user's folder that is deleted once full."""
-    name = _digest([_identity(sweep), sweep.options.seed])
+    """The store at `path`. With no path, one in the user's folder that is deleted once full, or at
+    any end if an option is an object, since nothing could then resume from it."""
+    is_single_use = bool(sweep.options.objects)
+    name = (
+        secrets.token_hex(12) if is_single_use else _digest([_identity(sweep), sweep.options.seed])
+    )
     chosen = path or user_state_path("qspec") / "sweeps" / f"{name}.jsonl"
     if os.path.exists(chosen) and not os.path.isfile(chosen):
         raise SpecError(f"cannot keep a sweep in `{chosen}`", help="name a file")
@@ -105,8 +111,8 @@ def open_store(sweep: SweepDefinition, path: Path | None) -> Iterator[Store]:
         try:
             yield store
         finally:
-            has_work = store.points or capabilities_of(sweep.options).is_resumable
-            if not has_work or (path is None and not store.missing):
+            has_work = store.points or any(able.is_resumable for able in sweep.capabilities)
+            if not has_work or (path is None and (is_single_use or not store.missing)):
                 chosen.unlink(missing_ok=True)
 
 
@@ -139,7 +145,7 @@ def _identity(sweep: SweepDefinition) -> dict[str, Any]:
         "figures": list(sweep.figures),
         "case": sweep.case,
         "set": dict(sorted(sweep.settings.items())),
-        "backend": options.backend or "auto",
+        "backend": options.backend_name,
         "shots": options.shots,
         "noise": options.noise and options.noise._asdict(),
         "alpha": options.alpha,

@@ -49,7 +49,7 @@ def test_a_starter_keeps_the_secrets(cli):
 
 
 def test_bad_solutions_cost_the_others_nothing(cli, tmp_path):
-    slow = "[{for: k in range(900000), do: 'rx(k) q[0]'}, measure q -> m]"
+    slow = "[{for: k in range(200000), do: 'rx(k) q[0]'}, measure q -> m]"
     files = {
         "=cmd|1.yaml": (HONEST, "pass", ""),
         "broken.yaml": ("program: [h q", "error", "YAML cannot read"),

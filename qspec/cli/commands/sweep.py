@@ -28,7 +28,7 @@ def command(
         list[str],
         Option(
             metavar="NAME=VALUES",
-            help="A param, depolarizing or readout: n=3..8, theta=0..pi or readout=0,1%,2%.",
+            help="A param, noise or the backend: n=3..8, readout=0,1%,2% or backend=aer,fake_fez.",
         ),
     ],
     points: Annotated[
@@ -54,7 +54,7 @@ def command(
     dry_run: options.IsDry = False,
     run_options: RunOptions,
 ) -> None:
-    """Vary a param or a strength of noise, and estimate figures at each point."""
+    """Vary a param, a strength of noise or the backend, and estimate figures at each point."""
     if len(vary) > 1:
         raise SpecError("a sweep varies one thing", help="fix the rest with `--set` or `--noise`")
     loaded, params = options.load(spec, fills), options.parse_settings(settings)
