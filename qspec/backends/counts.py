@@ -147,7 +147,12 @@ def _transposed(columns: BitRows) -> BitRows:
     padded[: len(columns)] = columns
     blocks = padded.reshape(size, 8, length)[:, ::-1]  # the first bit is to be a byte's highest
     words = np.ascontiguousarray(blocks.transpose(2, 0, 1)).view("<u8")
+    differing = np.empty_like(words)  # fresh memory for each step would cost more than the step
     for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0xF0F0F0F0)):
-        differing = (words ^ words >> shift) & mask
-        words ^= differing ^ differing << shift
+        np.right_shift(words, shift, out=differing)
+        differing ^= words
+        differing &= mask
+        words ^= differing
+        differing <<= shift
+        words ^= differing
     return words.view(np.uint8).transpose(0, 2, 1).reshape(8 * length, size)

@@ -102,9 +102,12 @@ def _counts(
     measured = np.zeros((circuit.bit_count, (len(taking) + 7) // 8), np.uint8)
     if leaf.measurements:
         flips = simulator.to_numpy(bit_packed=True, output_measure_flips=True)[2]
-        flips[leaf.reference] ^= 0xFF
+        flips ^= np.uint8(0xFF) * leaf.reference[:, None]
         measured[list(leaf.records)] = flips[list(leaf.records.values())]
-    reported = measured.copy() if circuit.relabelled else measured
-    for bit, parity in circuit.relabelled:
-        reported[bit] = np.bitwise_xor.reduce(measured[list(parity.inputs)]) ^ 0xFF * parity.flip
-    return Counts.of_columns(reported[list(circuit.outcome_bits)], taking)
+    reported = [
+        np.bitwise_xor.reduce(measured[list(parity.inputs)]) ^ 0xFF * parity.flip
+        for _, parity in circuit.relabelled
+    ]
+    for (bit, _), row in zip(circuit.relabelled, reported, strict=True):
+        measured[bit] = row
+    return Counts.of_columns(measured[list(circuit.outcome_bits)], taking)
