@@ -1,16 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+OLDEST_PYTHON ?= 3.11
+NEWEST_PYTHON ?= 3.14
+BRAKET := "qiskit-braket-provider>=0.27"
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-lowest test-newest lint benchmarks
 
 demo: $(VENV)/.installed
 	$(BIN)/qspec run specs/magic_square.yaml
 
-# Each core has a worker already, so more threads would only contend.
+# The last two need uv. Each core has a worker already, so more threads would only contend.
 test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto
-	OMP_NUM_THREADS=1 $(BIN)/qspec test specs/ --numprocesses auto
+test-lowest: .venv-lowest/.installed-dev
+test-newest: .venv-newest/.installed-dev
+test test-lowest test-newest:
+	OMP_NUM_THREADS=1 $(<D)/bin/pytest --numprocesses auto
+	OMP_NUM_THREADS=1 $(<D)/bin/qspec test specs/ --numprocesses auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -28,9 +34,22 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-# Braket pins a cloudpickle that Dask refuses. It needs that only for cloud jobs, so it is installed
-# first and the pin is overruled.
+# Braket goes in first, so that pip overrules the pin that pyproject.toml overrides for uv.
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet "qiskit-braket-provider>=0.27"
 	$(BIN)/python -m pip install --quiet --no-warn-conflicts --editable ".[dev]"
 	touch $@ $(VENV)/.installed
+
+# Only what users install is held to its floors. The tools of the tests stay current.
+.venv-lowest/.installed-dev: pyproject.toml
+	uv venv --quiet --clear --python $(OLDEST_PYTHON) $(@D)
+	uv pip compile --quiet --python $(@D) --resolution lowest-direct --no-deps --extra dask \
+		--output-file $(@D)/floors.txt pyproject.toml
+	uv pip install --quiet --compile-bytecode --python $(@D) --constraints $(@D)/floors.txt \
+		--editable ".[dev]" $(BRAKET)
+	touch $@
+
+.venv-newest/.installed-dev: pyproject.toml
+	uv venv --quiet --clear --python $(NEWEST_PYTHON) $(@D)
+	uv pip install --quiet --compile-bytecode --python $(@D) --editable ".[dev]" $(BRAKET)
+	touch $@
