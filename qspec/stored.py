@@ -4,12 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
-
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 
 from qspec import limits
 from qspec.diagnostics import Source, Span, SpecError
@@ -58,17 +54,21 @@ class Format:
                 help="upgrade qspec to read it",
             )
         try:
-            if self.schema and (fault := best_match(_validator(self.schema).iter_errors(fields))):
-                raise ValueError(f"at `{fault.json_path}`, {fault.message[:200]}")
+            if self.schema:
+                _check(fields, self.schema)
             yield document
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             cause = f"it lacks `{error.args[0]}`" if isinstance(error, KeyError) else error
             raise SpecError(f"{name} is damaged: {cause}", help=self.remedy) from None
 
 
-@cache
-def _validator(schema: str) -> Draft202012Validator:
-    return Draft202012Validator(json.loads((SCHEMAS / f"{schema}.schema.json").read_bytes()))
+def _check(document: Any, schema: str) -> None:
+    from jsonschema import Draft202012Validator  # slow to import, and most runs open no such file
+    from jsonschema.exceptions import best_match
+
+    validator = Draft202012Validator(json.loads((SCHEMAS / f"{schema}.schema.json").read_bytes()))
+    if fault := best_match(validator.iter_errors(document)):
+        raise ValueError(f"at `{fault.json_path}`, {fault.message[:200]}")
 
 
 def store_sources(sources: Iterable[Source]) -> list[dict[str, str]]:

@@ -91,11 +91,11 @@ def check_options(options: RunOptions) -> None:
 
 def _family_for(options: RunOptions) -> Family:
     name = options.backend_name
-    if "backend" in options.objects or named_code.is_reference(name):
-        return _OUTSIDE
-    if name.endswith(".py"):
+    if name.endswith(".py"):  # first, as a drive's colon would make it seem to name an object
         remedy = f"say which object in the file to use, as in `{name}:backend`"
         raise SpecError(f"`{name}` is a file, not a backend", help=remedy)
+    if "backend" in options.objects or named_code.is_reference(name):
+        return _OUTSIDE
     if name == "aer" and options.pass_manager is not None:
         return _AER_WITH_PASSES
     if family := _built_in(name):

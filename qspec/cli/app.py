@@ -1,6 +1,5 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -14,6 +13,15 @@ from qspec.cli.streams import forgiving_streams
 from qspec.cli.terminal import Exit
 from qspec.diagnostics import BackendError, QspecError
 from qspec.present.console import print_diagnostics
+
+# Each is a module of `commands`.
+PANELS = {
+    "Get a verdict": ("run", "test", "judge", "grade", "validate"),
+    "Write a spec": ("new", "check", "trace", "draw", "list", "serve", "lsp", "schema"),
+    "Study and export": ("analyze", "sweep", "compare", "compile"),
+    "Hardware": ("backends", "jobs", "resume"),
+    "Minesweeper": ("play", "solve"),
+}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -31,10 +39,11 @@ def _application(wanted: str) -> typer.Typer:
     """With a command's name, only that command is imported."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [wanted] if wanted in names else names:
+    panels = {name: panel for panel, names in PANELS.items() for name in names}
+    for name in [wanted] if wanted in panels else panels:
         module = import_module(f"{commands.__name__}.{name}")
-        app.command(name, **getattr(module, "SETTINGS", {}))(with_run_options(module.command))
+        settings = {"rich_help_panel": panels[name], **getattr(module, "SETTINGS", {})}
+        app.command(name, **settings)(with_run_options(module.command))
     return app
 
 
@@ -49,4 +58,7 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Compile quantum puzzles from YAML, run them, and judge their claims."""
+    """Judge quantum puzzles, circuits, data and students' solutions by the claims of a spec.
+
+    To begin, try `qspec run magic_square`, or `qspec new puzzle`.
+    """

@@ -46,19 +46,23 @@ def end_dry_run(dry_run: DryRun, *, as_json: bool) -> NoReturn:
     raise typer.Exit
 
 
+def keep(report: Report | Ranking, save: Path | None, html: Path | None) -> None:
+    if save:
+        from qspec.runs.saved_runs import save_run
+
+        save_run(report, save)
+    if html:
+        from qspec.present.pages import report_page
+
+        write_file(html, report_page(report).encode())
+
+
 def conclude(
     report: Report | Ranking, *, as_json: bool, save: Path | None, html: Path | None
 ) -> NoReturn:
     """Keep the report if asked, print it even if that fails, and exit with its verdict."""
     try:
-        if save:
-            from qspec.runs.saved_runs import save_run
-
-            save_run(report, save)
-        if html:
-            from qspec.present.pages import report_page
-
-            write_file(html, report_page(report).encode())
+        keep(report, save, html)
     finally:
         view = print_ranking if isinstance(report, Ranking) else print_report
         print_result(report, view, as_json=as_json)

@@ -2,25 +2,18 @@
 
 import inspect
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from qspec import api
 from qspec.cli import options
 from qspec.cli.commands import run
-from qspec.cli.endings import carry_out, unwritten
+from qspec.cli.endings import keep
 from qspec.diagnostics import QspecError, Source, SpecError
-from qspec.files import write_file
 from qspec.formatting import printable
 from qspec.loading import ON_DISK, as_fills, load_sound, load_source, parse_fills
-from qspec.options import RunOptions
-from qspec.outputs import guard_outputs
 from qspec.present.console import print_json
-from qspec.present.pages import report_page
-from qspec.runs.saved_runs import save_run
 from qspec.verdicts.report import Report
 
 
@@ -56,8 +49,10 @@ def _parsed(line: str) -> dict[str, Any] | None:
     vars(note)["__signature__"] = inspect.Signature(flags)
     app = typer.Typer(add_completion=False)
     app.command()(options.with_run_options(note))
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.escape = True, ""  # a backslash may be part of a path
     try:
-        words = shlex.split(line, comments=True)
+        words = list(lexer)
     except ValueError:
         raise SpecError("a quote in the options is not closed", help="close it") from None
     try:
@@ -70,28 +65,15 @@ def _parsed(line: str) -> dict[str, Any] | None:
 def _run(
     source: Source,
     *,
-    settings: list[str] | None,
     fills: list[str] | None,
-    case: str | None,
-    transcript: int,
     as_json: bool,
     save: Path | None,
     html: Path | None,
-    dry_run: bool,
-    wait: bool,
-    run_options: RunOptions,
+    **others: Any,
 ) -> Report | None:
-    if (save or html) and not wait:
-        raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
     spec = load_sound(load_source(source, ON_DISK._replace(fills=as_fills(parse_fills(fills)))))
-    guard_outputs(save, html, inputs=spec.sources)
-    job = api.prepare_run(spec, options.parse_settings(settings), case, run_options, transcript)
-    job = replace(job, warnings=job.warnings + unwritten(dry_run, save, html))
-    report = carry_out(job, dry_run=dry_run, wait=wait, as_json=as_json)
-    if save:
-        save_run(report, save)
-    if html:
-        write_file(html, report_page(report).encode())
+    report = run.report_of(spec, as_json=as_json, outputs=(save, html), **others)
+    keep(report, save, html)
     if as_json:
         print_json(report.to_json())
     return None if as_json else report

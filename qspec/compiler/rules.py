@@ -147,9 +147,6 @@ class Rules:
             [seat.questions[k] for seat, k in zip(self.seats, asked, strict=True)]
         )
 
-    def wins(self, asked: Asked) -> Array:
-        return self.payoffs(asked)
-
     def payoffs(self, asked: Asked) -> Array:
         """What each combination of answers pays, with one axis for each seat.
 

@@ -1,5 +1,7 @@
 """Draws at random: a game's questions in proportion to their weights, and a puzzle's values."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from contextlib import suppress

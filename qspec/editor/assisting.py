@@ -14,6 +14,7 @@ from qspec.editor.shapes import Shape
 from qspec.editor.symbols import Symbols
 from qspec.editor.vocabulary import OPERATIONS, Symbol
 from qspec.spec import library
+from qspec.spec.challenges import ALWAYS_ALLOWED
 from qspec.spec.loader import Files
 from qspec.spec.model import STATE_ESTIMATORS
 from qspec.spec.nodes import Entries, Text
@@ -116,6 +117,9 @@ class _Place:
         any_value = Text.at("", self._caret.word)
         keys = [Symbol(k, "key", "", shape.under(k, any_value).description) for k in shape.keys]
         keys += self._of_kinds(_NAMED_IN_KEYS.get(under, ()))
+        challenge = not under and self._names and self._names.spec.challenge
+        if challenge and challenge.solution:
+            keys = [key for key in keys if key.name in (*ALWAYS_ALLOWED, *challenge.open)]
         return [replace(key, suffix=colon) for key in keys if key.name not in taken]
 
     def _of_kinds(self, kinds: tuple[str, ...]) -> list[Symbol]:

@@ -49,7 +49,7 @@ class Symbols:
     def operations(self) -> list[Symbol]:
         spec, found = self.spec, []
         for one in spec.unitaries.values():
-            usage = _call(one.name, one.parameters or None)
+            usage = model.signature(one.name, one.parameters or None)
             if isinstance(one, model.StepUnitary):
                 about = f"Steps on {self._widths(one.operands)}."
                 found.append(self._own(one.name, "unitary", usage, about))
@@ -60,7 +60,7 @@ class Symbols:
             found.append(self._own(oracle.name, "oracle", oracle.name, about))
         for circuit in spec.circuits.values():
             about = "An imported circuit." if circuit.source else "An empty slot."
-            usage = _call(circuit.name, circuit.parameters or None)
+            usage = model.signature(circuit.name, circuit.parameters or None)
             found.append(self._own(circuit.name, "circuit", usage, about))
         hidden = self._recorder.hidden(self._copy.source.span, unitaries=True)
         return [one for one in found if one.kind != "unitary" or one.name not in hidden]
@@ -119,7 +119,7 @@ class Symbols:
         bound = {name: (kind, one) for kind, one in bindings for name in one.names}
         for name in names.values():
             if param := spec.params.get(name):
-                default = spelt(param.default)
+                default = model.spelt(param.default)
                 yield self._own(name, "param", f"{name}: {default}", param.doc)
             elif register := spec.registers.get(name):
                 kind = "qubits" if register.holds_qubits else "bits"
@@ -128,7 +128,7 @@ class Symbols:
                 yield self._own(name, kind, usage, owner)
             elif name in formulas:
                 kind, one = formulas[name]
-                usage = f"{_call(name, one.parameters)}: {self._written(one.body)}"
+                usage = f"{one.head}: {self._written(one.body)}"
                 yield self._own(name, kind if one.parameters is None else "function", usage)
             elif name in bound:
                 yield self._own(name, bound[name][0], self._written(bound[name][1]))
@@ -188,11 +188,3 @@ class Symbols:
 def _as_written(name: str) -> str:
     """Without the mark that keeps a solution's name apart from its rules'."""
     return name.rstrip("'")
-
-
-def _call(name: str, parameters: Iterable[str] | None) -> str:
-    return name if parameters is None else f"{name}({', '.join(parameters)})"
-
-
-def spelt(data: model.Data) -> str:
-    return data if isinstance(data, str) else f"[{', '.join(map(spelt, data))}]"

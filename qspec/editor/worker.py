@@ -5,13 +5,12 @@ Each line of its input is a request, and each line of its output the LSP diagnos
 
 import asyncio
 import json
-import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from qspec.child import end_with, private_output
+from qspec.child import become_worker, command_for
 from qspec.editor.checking import check
 from qspec.editor.protocol import Buffers, diagnostics_of
 
@@ -43,9 +42,8 @@ class Worker:
         self._process = None
 
     async def _exchange(self, request: bytes) -> Any:
-        # With -P, no Python file that lies among the specs can stand in for a library.
         process = self._process = self._process or await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__, str(os.getpid())),
+            *command_for(__name__),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             limit=_REPLY_BYTES,
@@ -59,9 +57,8 @@ class Worker:
         return None
 
 
-def main(server: int) -> None:
-    channel = private_output()
-    end_with(server)
+def main() -> None:
+    channel = become_worker()
     for request in map(json.loads, sys.stdin):
         buffers = Buffers(request["texts"], request["encoding"])
         source = buffers.source(request["uri"])
@@ -74,4 +71,4 @@ def main(server: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main()

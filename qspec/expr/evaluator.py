@@ -159,15 +159,13 @@ class Evaluator:
             value = self.binary(symbol, value, self.evaluate(operand, scope))
         return self._charged(value) if type(value) is tuple else value
 
-    def _comparison(self, expr: syntax.Comparison, scope: Scope) -> Value:
-        def link(place: int, scope: Scope) -> Value:
-            left, right = (self.evaluate(side, scope) for side in expr.operands[place : place + 2])
-            holds = self.compare(expr.operators[place], left, right)
-            if place + 1 == len(expr.operators):
-                return holds
-            return self.choose(holds, partial(link, place + 1), lambda _: False, scope)
-
-        return link(0, scope)
+    def _comparison(self, expr: syntax.Comparison, scope: Scope, place: int = 0) -> Value:
+        left, right = (self.evaluate(side, scope) for side in expr.operands[place : place + 2])
+        holds = self.compare(expr.operators[place], left, right)
+        if place + 1 == len(expr.operators):
+            return holds
+        rest = partial(self._comparison, expr, place=place + 1)
+        return self.choose(holds, rest, lambda _: False, scope)
 
     def _logic(self, expr: syntax.Logic, scope: Scope) -> Value:
         value = self.evaluate(expr.operands[0], scope)

@@ -31,7 +31,7 @@ def solution_starter(rules: Spec, reference: str) -> str:
 
 def _wrapped(text: str) -> list[str]:
     indent = "    " if text.startswith(" ") else ""
-    return textwrap.wrap(one_line(text), 96, subsequent_indent=indent) or [""]
+    return textwrap.wrap(one_line(text), 72, subsequent_indent=indent) or [""]
 
 
 def _written(expr: Expr | Binding) -> str:
@@ -53,11 +53,7 @@ def _names(rules: Spec) -> Iterator[str]:
     challenge = rules.challenge
     assert challenge
     draws = [name for binding in getattr(rules.body, "draw", ()) for name in binding.names]
-    functions = (
-        d.name if d.parameters is None else f"{d.name}({', '.join(d.parameters)})"
-        for d in rules.definitions
-        if d.name not in challenge.hidden
-    )
+    functions = (one.head for one in rules.definitions if one.name not in challenge.hidden)
     groups = {
         "values": [
             *(name for name in (*rules.params, *draws) if name not in challenge.hidden),
@@ -86,10 +82,8 @@ def _open_parts(rules: Spec) -> Iterator[str]:
     players = getattr(rules.body, "players", ())
     for part in rules.challenge.open if rules.challenge else ():
         if part in rules.circuits:
-            yield from (
-                "circuits:",
-                f"  {part}: {{file: {part}.qasm}}  # or a .stim file, beside this one",
-            )
+            yield f"# Write the circuit in {part}.qasm, beside this file, or name a .stim file."
+            yield from ("circuits:", f"  {part}: {{file: {part}.qasm}}")
         elif part == "registers":
             yield "registers:" if players else "registers: {}  # such as spare: {qubits: 1}"
             yield from (
@@ -103,5 +97,16 @@ def _open_parts(rules: Spec) -> Iterator[str]:
         elif part == "outputs":
             yield "outputs:"
             yield from (f"  {name}: 0" for name in awaited_outputs(rules))
+        elif part == "program" and (steps := list(_measurements(rules))):
+            yield from ("program:", "  # Your steps go here, one to a line.", *steps)
         else:
             yield f"{part}: []  # steps, such as [h q, measure q -> m]"
+
+
+def _measurements(rules: Spec) -> Iterator[str]:
+    """Steps that fill the rules' bits, without which their claims would be errors."""
+    registers = rules.registers.values()
+    qubits = {_written(one.size): one.name for one in reversed(registers) if one.holds_qubits}
+    for bits in registers:
+        if not bits.holds_qubits and (source := qubits.get(_written(bits.size))):
+            yield f"  - measure {source} -> {bits.name}"

@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -15,6 +14,7 @@ from queue import Empty, Queue
 
 import psutil
 
+from qspec.child import Usage, command_for, usage_of
 from qspec.diagnostics import BackendError, SpecError
 from qspec.grading.marks import Mark
 from qspec.progress import Progress
@@ -36,9 +36,8 @@ class Allowance:
 
 class _Worker:
     def __init__(self, setup: bytes) -> None:
-        # With -P, no Python file that lies among the solutions can stand in for a library.
         self._process = psutil.Popen(
-            [sys.executable, "-P", "-m", "qspec.grading.worker", str(os.getpid())],
+            command_for("qspec.grading.worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"OMP_NUM_THREADS": "1", "QISKIT_PARALLEL": "FALSE"},
@@ -96,14 +95,8 @@ class _Worker:
                 self._replies.put(line)
         self._replies.put(b"")
 
-    def _usage(self) -> tuple[float, float]:
-        """Seconds and megabytes. On Windows the work is done by a child of the process."""
-        with suppress(psutil.NoSuchProcess):
-            family = [self._process, *(self._process.children() if psutil.WINDOWS else ())]
-            return sum(sum(p.cpu_times()[:2]) for p in family), sum(
-                p.memory_info().rss for p in family
-            ) / 1e6
-        return 0, 0
+    def _usage(self) -> Usage:
+        return usage_of(self._process.pid)
 
 
 def mark_all(

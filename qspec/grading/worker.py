@@ -7,15 +7,14 @@ from importlib import import_module
 from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
 
-from qspec.child import end_with, private_output
+from qspec.child import become_worker
 from qspec.grading.marking import mark
 from qspec.grading.marks import Mark
 from qspec.loading import load_stored
 
 
-def main(parent: int) -> None:
-    replies = private_output()
-    end_with(parent)
+def main() -> None:
+    replies = become_worker()
     sources, options = ForkingPickler.loads(base64.b64decode(sys.stdin.readline()))
     rules = load_stored(sources)
     import_module("qspec.backends.exact")  # loading Qiskit should count against no solution's time
@@ -29,4 +28,4 @@ def main(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main()

@@ -100,5 +100,7 @@ def _root(paths: Sequence[str]) -> Path:
     files = [os.path.abspath(path.partition("::")[0]) for path in paths]
     if all(Path(file).is_relative_to(here) for file in files):
         return here
+    if len({Path(file).drive.casefold() for file in files}) > 1:
+        raise SpecError("these specs are on several drives", help="test each drive's by themselves")
     common = Path(os.path.commonpath(files))
     return common if common.is_dir() else common.parent

@@ -18,7 +18,7 @@ _PARTS = {
     "game": ("registers", "shared", "strategy"),
 }
 _ADDED_TO = ("let", "unitaries", "circuits", "registers", "outputs")
-_ALWAYS_ALLOWED = ("qspec", "extends", "title", "description", "let", "unitaries", "circuits")
+ALWAYS_ALLOWED = ("qspec", "extends", "title", "description", "let", "unitaries", "circuits")
 
 
 def merged(
@@ -76,8 +76,8 @@ def _with_solution(
     keys = [part for part in parts if part not in _slots(rules)]
     result = Entries(solution.span, whole.pairs())
     for key, value in solution.pairs():
-        if key not in (*_ALWAYS_ALLOWED, *keys):
-            allowed = [*keys, *_ALWAYS_ALLOWED[2:]]
+        if key not in (*ALWAYS_ALLOWED, *keys):
+            allowed = [*keys, *ALWAYS_ALLOWED[2:]]
             remedy = suggest(key, keys, f"a solution may have {listing(allowed)}")
             problems.add(f"`{key}` is not open, so a solution cannot have it", key.span, remedy)
         elif value is None:

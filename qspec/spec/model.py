@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -81,6 +81,10 @@ class Definition:
     name: Text
     body: Expr
     parameters: tuple[str, ...] | None = None
+
+    @property
+    def head(self) -> str:
+        return signature(self.name, self.parameters)
 
 
 @dataclass(frozen=True)
@@ -190,10 +194,6 @@ class NonlocalGame:
     shared: Steps
 
     @property
-    def win(self) -> Expr:
-        return self.payoff
-
-    @property
     def payoff_name(self) -> str:
         return "score" if self.is_scored else "win"
 
@@ -277,3 +277,11 @@ def walk(steps: Steps) -> Iterator[Step]:
         yield step
         for body in bodies(step):
             yield from walk(body)
+
+
+def signature(name: str, parameters: Iterable[str] | None) -> str:
+    return name if parameters is None else f"{name}({', '.join(parameters)})"
+
+
+def spelt(data: Data) -> str:
+    return f"[{', '.join(map(spelt, data))}]" if isinstance(data, Items) else str(data)

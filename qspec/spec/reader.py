@@ -200,7 +200,4 @@ def listed(node: Any) -> list[Any]:
 
 
 def _name_from(settings: dict[Text, Any]) -> str:
-    def spelt(data: Any) -> str:
-        return f"[{', '.join(map(spelt, data))}]" if isinstance(data, Items) else str(data)
-
-    return ", ".join(f"{name}={spelt(data)}" for name, data in settings.items())
+    return ", ".join(f"{name}={model.spelt(data)}" for name, data in settings.items())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, ValidationError, validators
+import jsonschema_rs
 
 from qspec.diagnostics import Problems, Span, listing, nearest, suggest
 from qspec.spec.library import SCHEMAS
@@ -52,6 +52,8 @@ def check_shape(document: Entries, problems: Problems) -> set[str]:
     missing or had to be dropped.
     """
     dropped: set[str] = set()
+    if _is_plainly_sound(document):
+        return dropped
     reported_keys = False
     while errors := [
         e for e in _validator(document["kind"]).iter_errors(document) if _is_new(e, dropped)
@@ -69,8 +71,29 @@ def check_shape(document: Entries, problems: Problems) -> set[str]:
     return dropped
 
 
+def _is_plainly_sound(document: Entries) -> bool:
+    """A quick look, which spares most runs the tenth of a second that importing jsonschema takes.
+    It knows no text as an integer, so it leaves a spec with a size in it to the full check too."""
+    plain = json.loads(json.dumps(document)) | {"qspec": 1}  # the loader has checked the version
+    try:
+        return _quick_validator(document["kind"]).is_valid(plain)
+    except ValueError:  # half of a surrogate pair, which Rust's text cannot hold
+        return False
+
+
+@cache
+def _quick_validator(kind: str) -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(_schema_of(kind))
+
+
+def _schema_of(kind: str) -> dict[str, Any]:
+    return {"$defs": spec_schema()["$defs"], "$ref": f"#/$defs/{kind}"}
+
+
 @cache
 def _validator(kind: str) -> Any:
+    from jsonschema import Draft202012Validator, ValidationError, validators
+
     # Scalars are all text, so whether one is a number or a truth value is a matter of its spelling.
     def spelt(pattern: str) -> Any:
         return lambda _, value: isinstance(value, str) and bool(re.fullmatch(pattern, value))
@@ -83,11 +106,10 @@ def _validator(kind: str) -> Any:
         {"integer": spelt(r"-?(0|[1-9][0-9]{0,30})"), "boolean": spelt("(?i)true|false")}
     )
     checker = validators.extend(Draft202012Validator, {"minimum": minimum}, type_checker=types)  # type: ignore[no-untyped-call]
-    definitions = spec_schema()["$defs"]
-    return checker({"$defs": definitions, "$ref": f"#/$defs/{kind}"})
+    return checker(_schema_of(kind))
 
 
-def _is_new(error: ValidationError, dropped: set[str]) -> bool:
+def _is_new(error: Any, dropped: set[str]) -> bool:
     return (
         bool(error.absolute_path) or error.validator != "required" or not _missing(error) <= dropped
     )

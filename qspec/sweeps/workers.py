@@ -12,7 +12,6 @@ from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Connection
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
@@ -54,7 +53,7 @@ def _on_one_pool(sweep: SweepDefinition, indices: Sequence[int], jobs: int) -> P
             yield future.result()
 
 
-def _end_with(lifeline: Connection) -> None:
+def _end_with(lifeline: Any) -> None:
     """Makes a worker stop as soon as its parent lets go of the pipe, even by being killed."""
 
     def watch() -> None:

@@ -1,15 +1,14 @@
 """A worker process: reads a task from each line of input, and writes its progress and result."""
 
 import json
-import os
 import sys
-import threading
 import time
 from pathlib import Path
 from typing import TextIO
 
 from pydantic import ValidationError
 
+from qspec.child import become_worker
 from qspec.diagnostics import QspecError
 from qspec.web.replies import Json, failure
 from qspec.web.served_specs import ServedSpecs
@@ -60,9 +59,7 @@ class _Channel:
 
 
 def main(folder: Path) -> None:
-    served, channel = ServedSpecs(folder), _Channel(os.fdopen(os.dup(1), "w"))
-    os.dup2(2, 1)  # what a library prints must not reach the channel
-    threading.Thread(target=_end_with_the_server, args=[os.getppid()], daemon=True).start()
+    served, channel = ServedSpecs(folder), _Channel(become_worker())
     for request in map(json.loads, sys.stdin):
         try:
             task = TASKS[request["task"]].model_validate_json(request["arguments"])
@@ -71,12 +68,5 @@ def main(folder: Path) -> None:
             channel.send(failure(error))
 
 
-def _end_with_the_server(server: int) -> None:
-    """A server that was killed can no longer hold its workers to their limits."""
-    while os.getppid() == server:
-        time.sleep(1)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[2]))

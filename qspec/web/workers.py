@@ -7,14 +7,13 @@ and the work that follows typing, each queue apart, so that errors appear whatev
 import asyncio
 import json
 import os
-import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
 import anyio
-import psutil
 
+from qspec.child import command_for, usage_of
 from qspec.diagnostics import BackendError, LimitError, QspecError
 from qspec.web import limits
 from qspec.web.replies import Json, failure
@@ -89,10 +88,9 @@ class _Worker:
 
     @classmethod
     async def start(cls, folder: Path) -> "_Worker":
-        # With -P, no Python file that lies among the specs can stand in for a library.
-        command = (sys.executable, "-P", "-m", "qspec.web.worker", folder)
         process = await asyncio.create_subprocess_exec(
-            *command,
+            *command_for("qspec.web.worker"),
+            folder,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             limit=limits.REPLY_BYTES,
@@ -135,10 +133,7 @@ class _Worker:
             await self._process.communicate()
 
     def megabytes(self) -> float:
-        try:
-            return psutil.Process(self._process.pid).memory_info().rss / 1e6
-        except psutil.NoSuchProcess:
-            return 0
+        return usage_of(self._process.pid).megabytes
 
 
 def _over_the_limit(limit: str) -> LimitError:

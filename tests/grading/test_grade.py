@@ -37,9 +37,7 @@ def test_the_course_is_solved_by_its_reference_and_not_by_its_starter(name, cli,
     starter = tmp_path / "mine.yaml"
     assert cli("new", "--solve", name, "-o", starter).code == 0
     result = mark(rules, starter, exactly)
-    assert result.verdict == "fail" or any(w in result.reason for w in ("measured", ".qasm")), (
-        result
-    )
+    assert result.verdict == "fail" or ".qasm" in result.reason, result
     assert rules.title in starter.read_text()
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -9,6 +10,8 @@ from qspec.cli.endings import carry_out, conclude, unwritten
 from qspec.diagnostics import SpecError
 from qspec.options import RunOptions
 from qspec.outputs import guard_outputs
+from qspec.spec.model import Spec
+from qspec.verdicts.report import Report
 
 
 def command(
@@ -26,11 +29,35 @@ def command(
     run_options: RunOptions,
 ) -> None:
     """Compile a spec, run it, and judge its claims."""
-    if (save or html) and not wait:
-        raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
-    params, loaded = options.parse_settings(settings), options.load(spec, fills)
-    guard_outputs(save, html, inputs=loaded.sources)
-    run = api.prepare_run(loaded, params, case, run_options, transcript)
-    run = replace(run, warnings=run.warnings + unwritten(dry_run, save, html))
-    report = carry_out(run, dry_run=dry_run, wait=wait, as_json=as_json)
+    report = report_of(
+        options.load(spec, fills),
+        settings=settings,
+        case=case,
+        transcript=transcript,
+        as_json=as_json,
+        outputs=(save, html),
+        dry_run=dry_run,
+        wait=wait,
+        run_options=run_options,
+    )
     conclude(report, as_json=as_json, save=save, html=html)
+
+
+def report_of(
+    spec: Spec,
+    *,
+    settings: list[str] | None,
+    case: str | None,
+    transcript: int,
+    as_json: bool,
+    outputs: tuple[Path | None, ...],
+    dry_run: bool,
+    wait: bool,
+    run_options: RunOptions,
+) -> Report:
+    if any(outputs) and not wait:
+        raise SpecError("`--no-wait` leaves no shots to keep yet", help="save with `qspec resume`")
+    guard_outputs(*outputs, inputs=spec.sources)
+    run = api.prepare_run(spec, options.parse_settings(settings), case, run_options, transcript)
+    run = replace(run, warnings=run.warnings + unwritten(dry_run, *outputs))
+    return carry_out(run, dry_run=dry_run, wait=wait, as_json=as_json)

@@ -145,8 +145,7 @@ def _definitions(plan: Plan, rules: Rules) -> list[str]:
         if definition.name in read:
             parameters = definition.parameters
             read |= {each.name for each in free_names(definition.body, frozenset(parameters or ()))}
-            head = definition.name + ("" if parameters is None else f"({', '.join(parameters)})")
-            lines.append(f"{head} = {definition.body.span.text}")
+            lines.append(f"{definition.head} = {definition.body.span.text}")
     params = [f"{name} = {show(value)}" for name, value in plan.params.items() if name in read]
     return [*params, *reversed(lines)]
 

@@ -10,11 +10,10 @@ from qspec.compiler import variants
 from qspec.compiler.compiling import compile_variant
 from qspec.diagnostics import Source, SpecError, plural
 from qspec.editor.checking import check
-from qspec.editor.symbols import spelt
 from qspec.noise import Noise
 from qspec.present.pages import report_view
 from qspec.progress import Progress
-from qspec.spec.model import Param, Validator
+from qspec.spec.model import Param, Validator, spelt
 from qspec.web import limits
 from qspec.web.replies import Json, problems
 from qspec.web.served_specs import ServedSpecs, version_of_spec
