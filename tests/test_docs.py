@@ -25,6 +25,11 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def check_yaml(block):
     named = re.match(r"# ([\w/.-]+\.ya?ml)(, which has an error)?", block)
     path = Path(named[1] if named else "snippet.yaml")
@@ -55,8 +60,10 @@ def check_console(block, cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_snippets_and_links(page, cli, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
-    for link in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", text):
-        assert (page.parent / link).exists(), link
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([\w-]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_of(target), (file, anchor)
     shutil.copytree(ROOT / "specs", tmp_path / "specs")
     monkeypatch.chdir(tmp_path)
     names = {}

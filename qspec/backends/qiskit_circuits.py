@@ -9,6 +9,8 @@ from qiskit.circuit.classical import expr
 from qspec.backends.qiskit_calls import Call, calls, condition_expression, single_bit_test
 from qspec.ir import Circuit, If, Op
 
+QPY_VERSION = 17  # the latest that every Qiskit which qspec supports can read
+
 Appender = Callable[[QuantumCircuit, Op], None]
 
 

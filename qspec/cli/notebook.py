@@ -16,6 +16,8 @@ from qspec.loading import ON_DISK, as_fills, load_sound, load_source, parse_fill
 from qspec.present.console import print_json
 from qspec.verdicts.report import Report
 
+_UsageError: Any = typer.BadParameter.__base__  # which not every version of Typer exports
+
 
 class CellError(Exception):
     """Stops a notebook as any error does, but IPython shows it without a traceback."""
@@ -57,7 +59,7 @@ def _parsed(line: str) -> dict[str, Any] | None:
         raise SpecError("a quote in the options is not closed", help="close it") from None
     try:
         typer.main.get_command(app).main(words, "%%qspec", standalone_mode=False)
-    except typer.TyperException as error:
+    except _UsageError as error:
         raise SpecError(error.format_message(), help="`%%qspec --help` lists the options") from None
     return given or None
 

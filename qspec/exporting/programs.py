@@ -169,11 +169,11 @@ def _qasm3(circuit: Circuit, title: str) -> Iterator[_Program]:
 def _qpy(circuit: Circuit, title: str) -> Iterator[_Program]:
     from qiskit import qpy
 
-    from qspec.backends.qiskit_circuits import to_qiskit
+    from qspec.backends.qiskit_circuits import QPY_VERSION, to_qiskit
 
     built, buffer = to_qiskit(circuit), io.BytesIO()
     built.name = title
-    qpy.dump(built, buffer)
+    qpy.dump(built, buffer, version=QPY_VERSION)
     yield _Program(".qpy", buffer.getvalue())
 
 

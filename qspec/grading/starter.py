@@ -105,7 +105,7 @@ def _open_parts(rules: Spec) -> Iterator[str]:
 
 def _measurements(rules: Spec) -> Iterator[str]:
     """Steps that fill the rules' bits, without which their claims would be errors."""
-    registers = rules.registers.values()
+    registers = list(rules.registers.values())
     qubits = {_written(one.size): one.name for one in reversed(registers) if one.holds_qubits}
     for bits in registers:
         if not bits.holds_qubits and (source := qubits.get(_written(bits.size))):

@@ -1,4 +1,4 @@
-"""How much the studio takes on. `docs/studio.md` states these."""
+"""How much the studio takes on. `docs/limits.md` states these."""
 
 from dataclasses import dataclass
 

@@ -176,6 +176,7 @@ def test_a_solution_is_offered_nothing_hidden(tmp_path):
     assert names("program: rz(¦") & watched == {"n"}
     assert names("let:\n  mine: ¦") & watched == {"n"}
     assert names("program: ¦") & watched == {"f"}
+    assert names("¦") & {"program", "let", "expect", "oracles"} == {"program", "let"}
     assert names("program: {for: secret in range(2), do: rz(¦") & watched == {"n", "secret"}
     assert ask(explain, "program: rz(der¦ived) q") is None
     assert ask(explain, "let: {abs: 7}\nprogram: rz(a¦bs) q").symbol.meaning.startswith(

@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from qiskit import qpy
 
 import qspec
 from qspec.backends.ibm import records
@@ -40,6 +41,7 @@ def test_a_record_is_judged_alike_whatever_the_passes(cli, optimize):
     assert counts(ran.json) == counts(SAVED_RUN)
 
 
+@pytest.mark.skipif(qpy.QPY_VERSION < 18, reason="a later Qiskit packed this record's circuits")
 def test_a_record_that_was_never_sent_can_be(ibm, cli):
     file_record(edited(lambda record: record["jobs"][0].update(state="unsent", id=None, bits=[])))
     assert cli("resume", "--json").json["claims"][0]["value"] == 1

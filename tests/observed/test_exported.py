@@ -25,12 +25,8 @@ def counts_of(path, seed):
         return json.loads(subprocess.check_output([sys.executable, path, str(SHOTS)]))
     with path.open("rb") as file:
         circuit = qpy.load(file)[0] if path.suffix == ".qpy" else qasm3.loads(file.read().decode())
-    simulator = AerSimulator(seed_simulator=seed)
-    return (
-        simulator.run(transpile(circuit, simulator, optimization_level=0), shots=SHOTS)
-        .result()
-        .get_counts()
-    )
+    plain = transpile(circuit, basis_gates=["u", "cx", "if_else"], optimization_level=0)
+    return AerSimulator(seed_simulator=seed).run(plain, shots=SHOTS).result().get_counts()
 
 
 def round_trip(spec, target, folder):

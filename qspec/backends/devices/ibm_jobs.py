@@ -14,6 +14,7 @@ from qiskit.transpiler import Target
 from qspec.backends.base import batch_sizes
 from qspec.backends.devices.chip import uses_of
 from qspec.backends.devices.rules import native_steps
+from qspec.backends.qiskit_circuits import QPY_VERSION
 from qspec.diagnostics import LimitError
 
 MOST_EXECUTIONS = 10_000_000  # circuits times shots, in one job
@@ -128,7 +129,7 @@ def twirls(shots: int) -> tuple[int, int]:
 
 def pack(circuits: Sequence[QuantumCircuit]) -> str:
     data = io.BytesIO()
-    qpy.dump(list(circuits), data)
+    qpy.dump(list(circuits), data, version=QPY_VERSION)
     return base64.b64encode(zlib.compress(data.getvalue())).decode()
 
 
