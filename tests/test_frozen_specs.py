@@ -15,3 +15,9 @@ def test_a_frozen_spec_still_passes(path):
     cases = [None, *(case.name for case in spec.cases)]
     verdicts = {qspec.run(spec, case=case, backend="exact", seed=1).verdict for case in cases}
     assert verdicts - {"unchecked"} == {"pass"}
+
+
+def test_a_frozen_challenge_still_marks_its_solutions():
+    folder = Path(__file__).parent / "fixtures" / "challenge_format_1"
+    results = qspec.grade(folder / "bernstein_vazirani.yaml", [folder / "class"], jobs=1).results
+    assert [result.verdict for result in results] == ["error", "fail", "pass"]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from qspec.backends.counts import Counts
 from qspec.comparison.shifts import (
     Excess,
     Floats,
@@ -31,6 +32,7 @@ MOST_LISTED = 10
 MOST_BITS_PAIRED = 64
 
 _SAME_SPEC = "compare two runs of the same spec and case"
+_TABLES = "only a game with `win` can set a table beside a run; otherwise compare two tables"
 
 
 @dataclass(frozen=True)
@@ -119,13 +121,23 @@ def _pairs(before: SavedRun, after: SavedRun) -> Iterator[_Pair]:
     shared = [key for key in before.circuits if key in after.circuits]
     for key in shared:
         old, new, name = before.circuits[key], after.circuits[key], ": ".join(filter(None, key))
-        if list(old.registers.items()) != list(new.registers.items()):
+        if list(old.registers.items()) == list(new.registers.items()):
+            yield _Pair(name, old, new, paired(old.counts, new.counts))
+        elif before.is_judged != after.is_judged and None not in (old.win_rate, new.win_rate):
+            # A table has a game's answers and not its bits, so only winning is common to both.
+            old, new = _without_bits(old), _without_bits(new)
+            yield _Pair(name, old, new, paired(old.counts, new.counts))
+        else:
             layouts = [listing(f"{n}[{w}]" for n, w in c.registers.items()) for c in (old, new)]
             raise SpecError(
                 f"the runs measure different bits: {layouts[0]} against {layouts[1]}",
-                help=_SAME_SPEC,
+                help=_SAME_SPEC if before.is_judged == after.is_judged else _TABLES,
             )
-        yield _Pair(name, old, new, paired(old.counts, new.counts))
+
+
+def _without_bits(circuit: SavedCircuit) -> SavedCircuit:
+    total = circuit.counts.tallies.sum(keepdims=True)
+    return SavedCircuit({}, Counts.of(np.zeros((1, 0), np.uint8), total), circuit.win_rate)
 
 
 def _drawn_win_rates(before: SavedRun, after: SavedRun) -> Iterator[Shift]:
@@ -142,6 +154,8 @@ def _overall(pairs: Sequence[_Pair]) -> Iterator[Shift]:
     played = [(pair.table, pair.win_rates) for pair in pairs if pair.win_rates is not None]
     if played:
         yield _summed("win", played)
+        if not any(pair.before.registers for pair in pairs):
+            return
     # Noise drains the outcomes that are likelier than an even spread would make them.
     heavy = [(pair.table, pair.table.pooled > 0.5 ** pair.table.bits.shape[1]) for pair in pairs]
     yield _summed(

@@ -10,6 +10,7 @@ from typing import Any
 
 import qspec
 from qspec.backends.counts import Counts
+from qspec.diagnostics import SpecError
 from qspec.stored import Format, store_sources
 from qspec.verdicts.ranking import Ranking
 from qspec.verdicts.report import Report
@@ -33,13 +34,18 @@ class SavedRun:
     params: Mapping[str | None, Mapping[str, str]]  # by case
     circuits: Mapping[tuple[str | None, str], SavedCircuit]  # by case and label
     drawn: Mapping[str | None, tuple[float, int]]  # by case: a sampled game's win rate and draws
+    is_judged: bool = False  # whether its shots were taken elsewhere
 
     @staticmethod
     def of(run: Report | str | Path) -> "SavedRun":
         """From a report, or from a file that `qspec run` saved or printed as JSON."""
         if isinstance(run, Report):
             return _run(repr(run), run.to_json())
-        with FORMAT.reading(Path(run)) as document:
+        parsed = FORMAT.parse(Path(run))
+        if isinstance(parsed, dict) and parsed.get("kind") == "groups":
+            remedy = "judge each group's rows by themselves, without `--by`"
+            raise SpecError(f"`{run}` ranks several groups, and is not one run", help=remedy)
+        with FORMAT.opening(parsed, f"`{run}`") as document:
             return _run(str(run), document)
 
 
@@ -93,6 +99,7 @@ def _run(name: str, document: Any) -> SavedRun:
         params={case["case"]: dict(case["params"]) for case in document["cases"]},
         circuits=circuits,
         drawn=drawn,
+        is_judged=bool(document.get("data")),
     )
 
 

@@ -136,6 +136,21 @@ def test_questions_keep_their_weights_and_a_missing_one_is_inconclusive(tmp_path
     assert "no data for <code>x=1, y=1</code>" in report._repr_html_()
 
 
+@pytest.mark.parametrize("backend", ["exact", "aer"])
+def test_a_table_is_compared_with_a_run_by_its_wins(backend):
+    def table(wins):
+        return [
+            {"x": x, "y": y, "a": 0, "b": (x * y + lost) % 2, "count": count}
+            for x in (0, 1)
+            for y in (0, 1)
+            for lost, count in enumerate((wins, 10_000 - wins))
+        ]
+
+    ideal = qspec.run("chsh", backend=backend, seed=1)
+    assert qspec.compare(ideal, qspec.judge("chsh", table(8_536))).verdict == "consistent"
+    assert qspec.compare(qspec.judge("chsh", table(8_000)), ideal).verdict == "different"
+
+
 def test_bits_keep_their_zeros(judge, tmp_path):
     spec = puzzle("measure q -> m", 3, draw='basis in ["X", "z"]', expect='P(m == "011") == 3/4')
     rows = [("x", "011", 900), ("Z", "'011", 50), ("z", "110", 50)]
