@@ -19,8 +19,10 @@ def read_file(path: Path, most_bytes: int = -1) -> bytes:
 
 
 def read_text(path: Path, limit: int | None = None) -> Source:
-    data = read_file(path, -1 if limit is None else limit + 1)
-    if limit is not None and len(data) > limit:
+    if limit is None:
+        return decode(read_file(path), str(path))
+    is_known_too_large = os.path.isfile(path) and os.path.getsize(path) > limit
+    if is_known_too_large or len(data := read_file(path, limit + 1)) > limit:
         raise SpecError(f"`{path}` is larger than the limit of {limit:,} bytes")
     return decode(data, str(path))
 

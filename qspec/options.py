@@ -103,6 +103,12 @@ def spelt(option: str) -> str:
     return option.replace("_", "-")
 
 
+def wrong_object(wanted: str, given: object) -> SpecError:
+    found = f"the class {given.__name__}" if isinstance(given, type) else type(given).__name__
+    remedy = "wrap it, as in `AerSimulator(noise_model=model)`" if found == "NoiseModel" else None
+    return SpecError(f"{wanted}, not {found}", help=remedy)
+
+
 def _name_of(given: object) -> str:
     if isinstance(given, str):
         return given
@@ -115,10 +121,7 @@ def _converted(name: str, given: Any) -> object:
         return Noise.of(given)
     if name in OBJECTS and not isinstance(given, str):
         if isinstance(given, type) or not hasattr(given, "run"):  # its user checks it in full
-            found = (
-                f"the class {given.__name__}" if isinstance(given, type) else type(given).__name__
-            )
-            raise SpecError(f"`{name}` takes a name or {OBJECTS[name]}, not {found}")
+            raise wrong_object(f"`{name}` takes a name or {OBJECTS[name]}", given)
         return given
     kind = OPTIONS[name].metadata["kind"]
     accepted, wanted = _ACCEPTED.get(kind, (Integral, "true or false"))

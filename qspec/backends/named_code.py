@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 from qspec.diagnostics import BackendError, QspecError, SpecError, suggest
 from qspec.files import read_file
 from qspec.formatting import one_line
-from qspec.options import CODE, OBJECTS, spelt
+from qspec.options import CODE, OBJECTS, spelt, wrong_object
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -50,7 +50,7 @@ def resolve(option: str, given: Any, kinds: Any) -> Any:
             with _running(f"`{given}` failed", BackendError if option == "backend" else SpecError):
                 found = _made_by(found)
     if not isinstance(found, kinds):
-        raise SpecError(f"{subject} must give {OBJECTS[option]}, not {type(found).__name__}")
+        raise wrong_object(f"{subject} must give {OBJECTS[option]}", found)
     return found
 
 

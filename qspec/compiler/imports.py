@@ -98,7 +98,7 @@ class CircuitCall:
         circuit, context = self._circuit, self._context
         if not circuit.qubits or context.spec.problems:
             raise SpecError  # its file could not be read, which is on record
-        remedy = f"fill it with `--with {circuit.name}=FILE`"
+        remedy = f"fill it with `--with {circuit.name}=FILE` or Python's `circuits=`"
         missing = Diagnostic(f"the slot `{circuit.name}` has no circuit", circuit.name.span, remedy)
         context.missing = context.missing or missing
         return Imported(

@@ -23,6 +23,8 @@ def solution_starter(rules: Spec, reference: str) -> str:
         *_task(rules),
         "",
         *_names(rules),
+        "",
+        "`qspec test` with this file's name tries every case.",
     ]
     comments = [f"# {line}".rstrip() for part in about for line in _wrapped(part)]
     body = [f"qspec: {FORMAT}", f"extends: {json.dumps(reference)}", *_open_parts(rules)]

@@ -47,6 +47,11 @@ def count_rounds(
     reader = _Reader(table, columns, header, headers, by)
     for block in table.blocks(header.line, len(header.cells), reader.is_row):
         reader.add(block)
+        if len(reader.groups) > MOST_GROUPS:
+            raise LimitError(
+                f"`{by}` has more than the limit of {MOST_GROUPS:,} values in `{table.name}`",
+                help="group by a column with fewer",
+            )
     total = sum(tallies.total() for group in reader.groups.values() for tallies in group.values())
     if not 0 < total < MOST_ROUNDS:
         amount = f"over {MOST_ROUNDS:,}" if total else "no"
@@ -121,11 +126,6 @@ class _Reader:
     def _tally(self, rows: Sequence[tuple[tuple[str, int, str], int, int]]) -> None:
         for (group, trial, outcome), count, times in rows:
             self.groups[group][trial][outcome] += count * times
-        if len(self.groups) > MOST_GROUPS:
-            raise LimitError(
-                f"`{self._by}` has more than the limit of {MOST_GROUPS:,} values",
-                help="group by a column with fewer",
-            )
 
 
 _count = lru_cache(_ROWS_REMEMBERED)(read_count)

@@ -7,8 +7,9 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from qspec.diagnostics import LimitError, SpecError
 from qspec.files import read_file
@@ -16,6 +17,8 @@ from qspec.tables.table import Table
 from qspec.tables.text import TextTable
 
 STANDARD_INPUT = Path("-")
+MOST_LINE_CHARACTERS = 1_000_000
+_CHARACTERS_AT_ONCE = 1 << 16
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -46,10 +49,26 @@ def open_table(
             elif sheet is not None:
                 raise SpecError(f"`{name}` is text, so it has no sheets", help="drop `--sheet`")
             else:
-                with io.TextIOWrapper(file, json.detect_encoding(opening), "replace") as lines:
+                with io.TextIOWrapper(file, json.detect_encoding(opening), "replace") as text:
+                    lines = chain.from_iterable(_whole_lines(text, name))
                     yield TextTable(name, lines, columns, one_cell)
     except OSError as error:
         raise SpecError(f"cannot read `{name}`: {error.strerror}") from None
+
+
+def _whole_lines(text: TextIO, name: str) -> Iterator[TextIO]:
+    """Many at a time, so that watching their length costs nothing for each."""
+    done = 0
+    while start := text.read(_CHARACTERS_AT_ONCE):
+        rest = text.readline(MOST_LINE_CHARACTERS + 1)
+        if len(start) - start.rfind("\n") - 1 + len(rest.rstrip("\n")) > MOST_LINE_CHARACTERS:
+            line = done + start.count("\n") + 1
+            raise LimitError(
+                f"line {line} of `{name}` is over the limit of {MOST_LINE_CHARACTERS:,} characters",
+                help="give each row a line of its own",
+            )
+        done += start.count("\n") + 1
+        yield io.StringIO(start + rest)
 
 
 def _seekable(path: Path, most_bytes: int) -> BinaryIO:

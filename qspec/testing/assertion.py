@@ -5,6 +5,7 @@ from typing import Any
 
 from qspec.compiler.compiling import compile_case
 from qspec.compiler.variants import Params
+from qspec.diagnostics import SpecError
 from qspec.expr.parser import parse_claim
 from qspec.loading import AnySpec, Circuits, load_sound
 from qspec.options import RunOptions
@@ -36,10 +37,13 @@ class SpecAssertion:
         share = self._options.share(self._calls * (self._calls + 1))  # 1/2 + 1/6 + 1/12 + ... = 1
         own = {name: value for name, value in run_options.items() if value is not None}
         options = replace(share, **{"seed": (share.seed or 0) + self._calls, **own})
-        plan = compile_case(load_sound(spec, circuits), case, params, optimize=options.optimize)
-        added = Expectations(tuple(map(parse_claim, claims)))
-        plan = replace(plan, expectations=(*plan.expectations, added))
-        report = run_test(plan, options, self._attempt)
+        try:
+            plan = compile_case(load_sound(spec, circuits), case, params, optimize=options.optimize)
+            added = Expectations(tuple(map(parse_claim, claims)))
+            plan = replace(plan, expectations=(*plan.expectations, added))
+            report = run_test(plan, options, self._attempt)
+        except SpecError as error:  # it names its own place, which qspec's frames would bury
+            raise error.with_traceback(None) from None
         if report.verdict == "unchecked":
             raise AssertionError("nothing was checked: the spec has no claims, and none was given")
         if report.verdict != "pass":

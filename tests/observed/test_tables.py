@@ -198,3 +198,17 @@ def test_saved_data_is_compared_and_never_overwritten(judge, cli, tmp_path):
     assert cli("compare", tmp_path / "a.json", tmp_path / "a.json").code == 0
     assert cli("compare", tmp_path / "a.json", tmp_path / "b.json").code == 1
     assert "an input" in judge(MUNICH, "--save", tmp_path / "t.csv").err
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("0,0,0,0,p\n" * 9_000 + "0," * 600_000, "line 9002 of .* 1,000,000 characters"),
+        ("".join(f"0,0,0,0,{k}\n" for k in range(1_001)), "^error: `lab` has more than the limit"),
+    ],
+    ids=["a line", "groups"],
+)
+def test_a_table_past_a_limit(rows, words, tmp_path):
+    (path := tmp_path / "t.csv").write_text(f"x,y,a,b,lab\n{rows}")
+    with pytest.raises(qspec.SpecError, match=words):
+        qspec.judge("chsh", path, by="lab")

@@ -54,4 +54,6 @@ OVERSIZED = {
     "branches": (spec("program:\n  - h q\n  - measure q -> m\n" + _FORKS, 30), "stim"),
     "state vector": (spec(_DENSE, 40), "aer"),
     "exact": (spec(_DENSE, 30), "exact"),
+    "bits": (spec("  b: {bits: 10**9}\nprogram: h q"), "auto"),
+    "slot": (spec("circuits: {c: {qubits: 10**9}}\nprogram: c q"), "auto"),
 }

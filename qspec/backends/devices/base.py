@@ -55,7 +55,7 @@ class Device(Backend):
         if not groups:
             raise SpecError(
                 f"no qubit is measured, so `{self.name}` has nothing to do",
-                help="leave out `--backend`",
+                help="leave out `--backend`; for a game, `qspec analyze --emit` finds a strategy",
             )
         chip = Chip(self.target)
         compiled: dict[Circuit, Compiled] = {}
