@@ -21,6 +21,7 @@ from qspec.backends.base import Order
 from qspec.backends.counts import Counts
 from qspec.backends.exact import ExactBackend
 from qspec.compiler.compiling import compile_variant
+from qspec.diagnostics import MissingPart
 from qspec.options import RunOptions
 from qspec.seeds import derive_seed
 from qspec.spec.library import bundled_specs
@@ -104,7 +105,10 @@ def unmet(name, *, seeds, tests, with_aer):
     spec, found = api.load(bundled_specs()[name]), []
     conditions = RunOptions(seed=0, backend="auto").share(tests)
     for variant in variants_to_test(spec):
-        run = prepare_test(compile_variant(spec, variant), conditions)
+        try:
+            run = prepare_test(compile_variant(spec, variant), conditions)
+        except MissingPart:  # a challenge, which a suite skips too
+            continue
         exact = None
         if run.backend.name == "aer" and not with_aer:
             exact = ExactBackend("exact", RunOptions()).run(Order(run.circuits, 0, 0))
