@@ -29,6 +29,8 @@ _CHANNELS = {
     "DEPOLARIZE2": "depolarize",
 }
 _OBSERVED = {"M": "Z", "MX": "X", "MY": "Y", "MZZ": "ZZ", "MXX": "XX", "MYY": "YY"}
+# A tag, as in `H[step #1] 0`, may hold what elsewhere opens a comment or a block.
+_LINE = re.compile(r"(?m)^[ \t]*([^#\s](?:\w*\[[^]\r\n]*\])?(?P<past_tag>[^#\r\n]*))")
 _REPEAT = re.compile(r"REPEAT(?:\[.*?\])?\s+(\d{1,19})\s*\{", re.IGNORECASE)
 
 
@@ -55,7 +57,7 @@ def read_stim(source: Source) -> Imported:
 def _parsed(source: Source) -> tuple[_Block, int]:
     """Line by line, since Stim keeps no line numbers."""
     blocks, qubits = [_Block(source.span)], 0
-    for found in re.finditer(r"(?m)^[ \t]*([^#\s][^#\r\n]*)", source.text):
+    for found in _LINE.finditer(source.text):
         text, span = found[1].strip(), Span(source, *found.span(1))
         if opening := _REPEAT.fullmatch(text):
             blocks.append(_Block(span, int(opening[1])))
@@ -67,12 +69,13 @@ def _parsed(source: Source) -> tuple[_Block, int]:
             steps, span = closed.times * (1 + closed.steps), closed.span
         else:
             try:
-                line = _Line(span, stim.Circuit(text))
+                # Without a line end, Stim reads an unclosed tag until memory runs out.
+                line = _Line(span, stim.Circuit(text + "\n"))
             except (ValueError, IndexError) as error:
                 raise SpecError(
                     f"Stim cannot read this: {shortened(str(error), 200)}", span
                 ) from None
-            if "{" in text:
+            if "{" in found["past_tag"]:
                 raise SpecError("a block's body starts on the next line", span, "break the line")
             blocks[-1].body.append(line)
             steps, qubits = len(text.split()), max(qubits, line.instructions.num_qubits)

@@ -74,6 +74,8 @@ def test_the_example(backend):
         (V3 + "qubit[2] q;\nfor int k in [0:999999999] { h q; }", "c.qasm", "c.qasm:4", "steps"),
         ("// nothing\n", "c.qasm", "c.qasm:1", "empty"),
         ("H 0\nCX 0\n", "c.stim", "c.stim:2", "Stim cannot read"),
+        ("H 0\nH[first 1\n", "c.stim", "c.stim:2", "tag wasn't closed"),
+        ("H 0\nREPEAT[outer 2 {\nH 1\n}", "c.stim", "c.stim:2", "tag wasn't closed"),
         ("H 1\nREPEAT 99999999999 {\nH 0\n}", "c.stim", "c.stim:2", "steps"),
         ("H 1\nM(0.1) 0", "c.stim", "c.stim:2", "`M(0.1)` is not supported"),
         ("H 1\nCX rec[-1] 0", "c.stim", "c.stim:2", "feedback"),
@@ -187,6 +189,11 @@ def test_the_studio_reads_no_circuit_outside_its_folder(write, tmp_path):
     for file in ("own.qasm", "../c.qasm", "link.qasm", tmp_path / "c.qasm"):
         spec = ServedSpecs(inside).load("spec.yaml", text.replace("c.qasm", str(file)))
         assert bool(spec.problems) == (file != "own.qasm")
+
+
+def test_a_stim_tag_may_hold_any_sign(write):
+    text = "REPEAT[round #1] 3 {\nX[{flip} #2] 0 # thrice\n}\nM 0 1"
+    assert distribution(qspec.load(write(text, name="c.stim"))) == {"10": 1}
 
 
 def test_a_stim_file_needs_no_qiskit(write):
