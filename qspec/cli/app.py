@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import qspec
-from qspec.cli import commands
+from qspec.cli import bare_flags, commands
 from qspec.cli.options import with_run_options
 from qspec.cli.streams import forgiving_streams
 from qspec.cli.terminal import Exit
@@ -38,12 +38,12 @@ def main(arguments: list[str] | None = None) -> None:
 def _application(wanted: str) -> typer.Typer:
     """With a command's name, only that command is imported."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_root)
+    app.callback(cls=bare_flags.Group)(_root)
     panels = {name: panel for panel, names in PANELS.items() for name in names}
     for name in [wanted] if wanted in panels else panels:
         module = import_module(f"{commands.__name__}.{name}")
         settings = {"rich_help_panel": panels[name], **getattr(module, "SETTINGS", {})}
-        app.command(name, **settings)(with_run_options(module.command))
+        app.command(name, cls=bare_flags.Command, **settings)(with_run_options(module.command))
     return app
 
 

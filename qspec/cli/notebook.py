@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from qspec.cli import options
+from qspec.cli import bare_flags, options
 from qspec.cli.commands import run
 from qspec.cli.endings import keep
 from qspec.diagnostics import QspecError, Source, SpecError
@@ -50,7 +50,7 @@ def _parsed(line: str) -> dict[str, Any] | None:
     _, *flags = inspect.signature(run.command).parameters.values()
     vars(note)["__signature__"] = inspect.Signature(flags)
     app = typer.Typer(add_completion=False)
-    app.command()(options.with_run_options(note))
+    app.command(cls=bare_flags.Command)(options.with_run_options(note))
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.escape = True, ""  # a backslash may be part of a path
     try:

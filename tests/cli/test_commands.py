@@ -88,6 +88,13 @@ def test_a_starter_passes_with_all_its_cases(kind, cli, tmp_path):
         assert qspec.run(path, case=case, seed=1).verdict in ("pass", "unchecked")
 
 
+@pytest.mark.parametrize("command", [[], ["run"]])
+def test_help_asks_for_no_value_after_a_flag(command, cli):
+    shown = cli(*command, "--help").out
+    assert "--help" in shown
+    assert "bool" not in shown.lower()
+
+
 def test_listings(cli):
     assert [line.split()[0] for line in cli("list").out.splitlines()[1:]] == list(bundled_specs())
     assert "exact" in cli("backends").out
