@@ -36,7 +36,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 
 # Braket goes in first, so that pip overrules the pin that pyproject.toml overrides for uv.
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet "qiskit-braket-provider>=0.27"
+	$(BIN)/python -m pip install --quiet $(BRAKET)
 	$(BIN)/python -m pip install --quiet --no-warn-conflicts --editable ".[dev]"
 	touch $@ $(VENV)/.installed
 
