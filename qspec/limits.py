@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from qspec.diagnostics import LimitError
+from qspec.diagnostics import LimitError, SpecError
 
 FILE_BYTES = 1_000_000
 CIRCUIT_FILE_BYTES = 20_000_000
@@ -30,11 +30,17 @@ EXACT_QUBITS = 24
 DRAWN_CIRCUITS = 64
 DRAWN_WIRES = 200
 DRAWN_OPERATIONS = 2_000
+PROCESSES = 256
 SHOTS = 1_000_000_000
 MEMORY_BYTES = 2_000_000_000
 STORED_BYTES = 1_000_000_000
 
 _T = TypeVar("_T")
+
+
+def require_jobs(count: int) -> None:
+    if not 1 <= count <= PROCESSES:
+        raise SpecError(f"cannot run {count:,} jobs", help=f"ask for 1 to {PROCESSES}")
 
 
 class Budget:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -63,12 +64,17 @@ class Format:
 
 
 def _check(document: Any, schema: str) -> None:
-    from jsonschema import Draft202012Validator  # slow to import, and most runs open no such file
-    from jsonschema.exceptions import best_match
+    from jsonschema.exceptions import best_match  # slow to import, and most runs open no such file
 
-    validator = Draft202012Validator(json.loads((SCHEMAS / f"{schema}.schema.json").read_bytes()))
-    if fault := best_match(validator.iter_errors(document)):
+    if fault := best_match(_validator(schema).iter_errors(document)):
         raise ValueError(f"at `{fault.json_path}`, {fault.message[:200]}")
+
+
+@cache
+def _validator(schema: str) -> Any:
+    from jsonschema import Draft202012Validator
+
+    return Draft202012Validator(json.loads((SCHEMAS / f"{schema}.schema.json").read_bytes()))
 
 
 def store_sources(sources: Iterable[Source]) -> list[dict[str, str]]:

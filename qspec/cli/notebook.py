@@ -7,12 +7,13 @@ from typing import Any
 
 import typer
 
+from qspec import api
 from qspec.cli import bare_flags, options
 from qspec.cli.commands import run
 from qspec.cli.endings import keep
-from qspec.diagnostics import QspecError, Source, SpecError
+from qspec.diagnostics import QspecError, SpecError
 from qspec.formatting import printable
-from qspec.loading import ON_DISK, as_fills, load_sound, load_source, parse_fills
+from qspec.loading import parse_fills
 from qspec.present.console import print_json
 from qspec.verdicts.report import Report
 
@@ -28,11 +29,9 @@ class CellError(Exception):
 
 def run_cell(line: str, cell: str) -> Report | None:
     """Run the spec in this cell, and show its report. `%%qspec --help` lists the options."""
-    # The blank line stands for the `%%qspec` line, so that errors count lines as the cell does.
-    source = Source("<cell>", f"\n{cell}")
     try:
         given = _parsed(line)
-        return None if given is None else _run(source, **given)
+        return None if given is None else _run(cell, **given)
     except QspecError as error:
         raise CellError(str(error)) from None
     except typer.Exit:  # a dry run, or a job that is left to wait, has printed all there is
@@ -65,7 +64,7 @@ def _parsed(line: str) -> dict[str, Any] | None:
 
 
 def _run(
-    source: Source,
+    cell: str,
     *,
     fills: list[str] | None,
     as_json: bool,
@@ -73,7 +72,8 @@ def _run(
     html: Path | None,
     **others: Any,
 ) -> Report | None:
-    spec = load_sound(load_source(source, ON_DISK._replace(fills=as_fills(parse_fills(fills)))))
+    # The blank line stands for the `%%qspec` line, so that errors count lines as the cell does.
+    spec = api.loads(f"\n{cell}", name="<cell>", circuits=parse_fills(fills))
     report = run.report_of(spec, as_json=as_json, outputs=(save, html), **others)
     keep(report, save, html)
     if as_json:

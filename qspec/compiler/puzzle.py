@@ -43,7 +43,7 @@ def compile_puzzle(context: Context, puzzle: Puzzle, *, may_sample: bool = True)
     trials = maker.made(draws)
     if not context.missing:
         check_puzzle_events(context, puzzle, [trial.scope for trial in trials])
-    alone = [(name,) for name in _output_names(puzzle) or _always_measured(trials)]
+    alone = [(name,) for name in puzzle.output_names or _always_measured(trials)]
     shown = tuple(alone) if puzzle.show is None else puzzle.show
     return Scoring(trials, shown, sampler=maker if is_sampled else None)
 
@@ -66,7 +66,7 @@ class _TrialMaker:
             lowering = Lowering(context, self._operations, layout.qubits, memory)
             ops = lowering.program(puzzle.program, scope)
             scope = bind_formulas(puzzle.outputs, scope.child(memory.names))
-            for name in () if context.missing else chain(_output_names(puzzle), *puzzle.show or ()):
+            for name in () if context.missing else chain(puzzle.output_names, *puzzle.show or ()):
                 with context.problems.collecting(name.span):
                     RowEvaluator.empty().resolve(scope.find(name)[0])
             if not context.problems:
@@ -121,10 +121,6 @@ def _require_independent(bindings: Sequence[Binding], may_sample: bool) -> None:
             "draw fewer"
             + may_sample * ", or let no draw depend on another, so that they can be sampled",
         )
-
-
-def _output_names(puzzle: Puzzle) -> list[Text]:
-    return [output.name for output in puzzle.outputs if output.parameters is None]
 
 
 def _always_measured(trials: Sequence[Trial]) -> list[str]:

@@ -14,12 +14,13 @@ from qspec.diagnostics import Source
 from qspec.editor.assisting import complete, explain
 from qspec.editor.protocol import Buffers
 from qspec.editor.worker import Worker
+from qspec.importing.sources import CIRCUIT_SUFFIXES
 from qspec.spec.loader import Files
-from qspec.spec.recognition import is_spec_text
+from qspec.spec.recognition import SUFFIXES, is_spec_text
 
 _T = TypeVar("_T")
 _PAUSE_BEFORE_A_FULL_CHECK = 0.3  # seconds
-_WATCHED = "**/*.{yaml,yml,qasm,qasm2,qasm3,stim}"
+_WATCHED = "**/*.{" + ",".join(suffix[1:] for suffix in (*SUFFIXES, *CIRCUIT_SUFFIXES)) + "}"
 _Kind = lsp.CompletionItemKind
 _ICONS = {
     **dict.fromkeys(["gate", "unitary", "oracle", "circuit", "function"], _Kind.Function),

@@ -17,6 +17,7 @@ from qspec.formatting import shortened
 from qspec.spec import model
 from qspec.spec.nodes import Entries, Text
 from qspec.spec.reader import listed
+from qspec.spec.sealing import unmarked
 
 _LOCALS = {"for": "loop variable", "args": "argument", "on": "qubits", "inputs": "input"}
 _LOOP = re.compile(r"\bfor\b([\w\s,()]+?)\bin\b")
@@ -36,14 +37,14 @@ class Symbols:
             return []
         own = self._by_name(self._declared(self._recorder.declared_at_probe))
         known = self._by_name(self.everything()) | VALUES | own | self._by_name(self._locals())
-        names = sorted(map(_as_written, view.names - (self._hidden - view.local) - {"_"}))
+        names = sorted(map(unmarked, view.names - (self._hidden - view.local) - {"_"}))
         found = [known.get(name) or Symbol(name, "built-in") for name in dict.fromkeys(names)]
         return [*self._comprehended(), *sorted(found, key=lambda one: one.definition is None)]
 
     def qubits(self) -> list[Symbol]:
         known = self._by_name([*self.everything(), *self._locals()])
         view = self._recorder.view
-        names = sorted(map(_as_written, view.qubits if view else ()))
+        names = sorted(map(unmarked, view.qubits if view else ()))
         return [known[name] for name in names if name in known]
 
     def operations(self) -> list[Symbol]:
@@ -83,7 +84,7 @@ class Symbols:
         """With a `let`'s value or a register's size, under the default params."""
         spec, evaluator = self.spec, Evaluator()
         if symbol.kind == "let" and symbol.definition:
-            name = [d.name for d in spec.definitions if _as_written(d.name) == symbol.name][-1]
+            name = [d.name for d in spec.definitions if unmarked(d.name) == symbol.name][-1]
             expr, words = Name(name.span, name), "Its value is"
         elif symbol.kind in ("qubits", "bits") and (register := spec.registers.get(symbol.name)):
             if self._own(register.name, "", "").definition != symbol.definition:
@@ -163,7 +164,7 @@ class Symbols:
             yield Symbol(word[0], kind, word[0], definition=self._caret.as_typed(place))
 
     def _own(self, name: Text, kind: str, usage: str, meaning: str = "") -> Symbol:
-        written, span = _as_written(name), self._copy.origin(name.span)
+        written, span = unmarked(name), self._copy.origin(name.span)
         places = list(re.finditer(rf"(?<!\w){re.escape(written)}(?!\w)", span.text))
         if places:  # a step names its bits last, and anything else names itself first
             start, end = places[-1 if kind == "bits" else 0].span()
@@ -183,8 +184,3 @@ class Symbols:
     @staticmethod
     def _by_name(symbols: Iterable[Symbol]) -> dict[str, Symbol]:
         return {symbol.name: symbol for symbol in symbols}
-
-
-def _as_written(name: str) -> str:
-    """Without the mark that keeps a solution's name apart from its rules'."""
-    return name.rstrip("'")

@@ -11,13 +11,12 @@ from qspec.diagnostics import Diagnostic, SpecError
 from qspec.grading.finding import find_solutions
 from qspec.grading.marks import Grades
 from qspec.grading.supervising import Allowance, mark_all
+from qspec.limits import require_jobs
 from qspec.loading import examine
 from qspec.options import CODE, RunOptions
 from qspec.progress import Progress
 from qspec.seeds import or_fresh
 from qspec.spec.model import Spec
-
-MOST_JOBS = 256
 
 
 def grade_all(
@@ -69,10 +68,9 @@ def require_rules(spec: Spec) -> list[Diagnostic]:
 
 
 def _check_options(rules: Spec, options: RunOptions, jobs: int | None) -> None:
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise SpecError(f"cannot run {jobs:,} jobs", help=f"ask for 1 to {MOST_JOBS}")
+    if jobs is not None:
+        require_jobs(jobs)
     check_options(options)
     is_noisy = capabilities_of(options).is_noisy
-    parts = (rules.expectations, *(case.expectations for case in rules.cases))
-    if not any(part.under(noise=is_noisy) for part in parts):
+    if not any(part.under(noise=is_noisy) for part in rules.all_expectations):
         raise SpecError("these rules have no claim to grade by", rules.kind.span, "add `expect`")

@@ -109,15 +109,12 @@ class _Converter:
         elif name in _CHANNELS:
             for group in instruction.target_groups():
                 qubits = tuple(target.value for target in group)
-                turns = [
-                    [ir.Gate(gate, qubits, span=span)] * (name == "Y_ERROR")
-                    for gate in ("sdg", "s")
-                ]
-                self.ops += [
-                    *turns[0],
-                    ir.Channel(_CHANNELS[name], qubits, arguments[0], span=span),
-                    *turns[1],
-                ]
+                error = ir.Channel(_CHANNELS[name], qubits, arguments[0], span=span)
+                if name == "Y_ERROR":
+                    turn, back = (ir.Gate(gate, qubits, span=span) for gate in ("sdg", "s"))
+                    self.ops += [turn, error, back]
+                else:
+                    self.ops.append(error)
         elif name in _ANNOTATIONS:
             pass
         elif any(arguments) or name == "MPAD":

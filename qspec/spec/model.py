@@ -160,6 +160,11 @@ class Puzzle:
     outputs: tuple[Definition, ...]
     show: tuple[tuple[Text, ...], ...] | None  # the names of each table
 
+    @property
+    def output_names(self) -> list[Text]:
+        """Of the outputs that are values, and not functions."""
+        return [output.name for output in self.outputs if output.parameters is None]
+
 
 @dataclass(frozen=True)
 class Validator(Puzzle):
@@ -243,6 +248,22 @@ class Spec:
     challenge: Challenge | None = None
     problems: tuple[Diagnostic, ...] = ()  # errors so far; compiling reports them with its own
     warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def all_expectations(self) -> tuple[Expectations, ...]:
+        """Its own, and those of each case."""
+        return (self.expectations, *(case.expectations for case in self.cases))
+
+    @property
+    def claimed_expressions(self) -> list[Expr]:
+        claims = (claim for part in self.all_expectations for claim in part.all)
+        return [side for claim in claims for side in claim.expressions]
+
+    @property
+    def callable_names(self) -> list[Text]:
+        """Those of the unitaries, oracles and circuits, which steps call as they do gates."""
+        callables = (*self.unitaries.values(), *self.oracles.values(), *self.circuits.values())
+        return [one.name for one in callables]
 
     def verb(self, step: Apply) -> str:
         """One of `VERBS`, `circuit`, `apply` or `unknown`. Authors' names come first."""

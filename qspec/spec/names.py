@@ -59,8 +59,7 @@ class NameChecker:
         for case in spec.cases:
             self._case(case, view.adding(d.name for d in spec.definitions))
         self.declare(self.constant_names())
-        callables = (*spec.unitaries.values(), *spec.oracles.values(), *spec.circuits.values())
-        self._require_distinct(one.name for one in callables)
+        self._require_distinct(spec.callable_names)
         view = self.definitions(spec.definitions, view)
         self.expressions(view, *spec.assumptions, *(r.size for r in spec.registers.values()))
         for circuit in spec.circuits.values():
@@ -102,8 +101,7 @@ class NameChecker:
         built_in = {*built_in, *ESTIMATORS}
         figures = self.spec.figures
         self.declare([*self._declared.values(), *(figure.name for figure in figures)])
-        parts = (self.spec.expectations, *(case.expectations for case in self.spec.cases))
-        sides = [side for part in parts for claim in part.all for side in claim.expressions]
+        sides = self.spec.claimed_expressions
         everything = (*sides, *(figure.body for figure in figures))
         for expr in everything if built_in >= model.STATE_ESTIMATORS.keys() else ():
             self._note_operands(expr, view)
@@ -222,8 +220,7 @@ class NameChecker:
                 self.problems.add(f"unknown modifier `{modifier.name}`", modifier.span, remedy)
         verb = self.spec.verb(step)
         if verb == "unknown":
-            known = [*self.spec.unitaries, *self.spec.oracles, *self.spec.circuits]
-            known += [*model.VERBS, "prepare", *GATES]
+            known = [*self.spec.callable_names, *model.VERBS, "prepare", *GATES]
             remedy = _OTHER_SPELLINGS.get(step.head.name.lower()) or suggest(
                 step.head.name, known, "use a standard gate, or define it under `unitaries`"
             )

@@ -80,13 +80,16 @@ def sealed(
 
 def awaited_outputs(rules: model.Spec) -> list[str]:
     """The names that rules read and do not define, which their open outputs must supply."""
-    parts = (rules.expectations, *(case.expectations for case in rules.cases))
-    sides = [side for part in parts for claim in part.all for side in claim.expressions]
-    read = [name.name for side in sides for name in syntax.free_names(side)]
+    read = [name.name for side in rules.claimed_expressions for name in syntax.free_names(side)]
     for one in (*getattr(rules.body, "outputs", ()), *rules.figures):
         read += [name.name for name in syntax.free_names(one.body, frozenset(one.parameters or ()))]
     read += chain.from_iterable(getattr(rules.body, "show", None) or ())
     return sorted(set(read).difference(_ALWAYS_THE_RULES, *_declared(rules)))
+
+
+def unmarked(name: str) -> str:
+    """As it is written, without the mark that keeps a solution's name apart from its rules'."""
+    return name.rstrip(_MARK)
 
 
 def _nodes_of(node: object) -> Iterator[Any]:
@@ -125,8 +128,7 @@ def _declared(spec: model.Spec) -> tuple[list[Text], list[Text]]:
     for step in _nodes_of(body):
         if isinstance(step, syntax.Apply) and spec.writes_bits(step):
             values += [Text.at(target.register, target.span) for target in step.targets]
-    callables = (*spec.unitaries.values(), *spec.oracles.values(), *spec.circuits.values())
-    return values, [one.name for one in callables]
+    return values, spec.callable_names
 
 
 class _Renaming(NamedTuple):

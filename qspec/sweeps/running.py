@@ -4,14 +4,13 @@ from contextlib import closing
 from pathlib import Path
 
 from qspec.diagnostics import Problems, SpecError, plural
+from qspec.limits import require_jobs
 from qspec.options import CODE
 from qspec.progress import Progress, announce
 from qspec.sweeps import workers
 from qspec.sweeps.definition import SweepDefinition, measure
 from qspec.sweeps.result import Sweep
 from qspec.sweeps.store import open_store
-
-MOST_JOBS = 256
 
 
 def run_sweep(
@@ -42,8 +41,7 @@ def run_sweep(
 
 
 def _check_workers(sweep: SweepDefinition, jobs: int, scheduler: str | None) -> None:
-    if not 1 <= jobs <= MOST_JOBS:
-        raise SpecError(f"cannot run {jobs:,} jobs", help=f"ask for 1 to {MOST_JOBS}")
+    require_jobs(jobs)
     if scheduler and jobs > 1:
         raise SpecError("`--jobs` and `--scheduler` exclude each other", help="keep one")
     if not scheduler and jobs == 1:

@@ -24,14 +24,18 @@ def ket(amplitudes: Mapping[str, complex], widths: Sequence[int]) -> str:
     """Such as `(|0 00> + i|1 11>)/√2`, with a space between registers."""
     sizes = list(map(abs, amplitudes.values()))
     is_even = max(sizes) - min(sizes) < _EXACT
-    largest = sorted(amplitudes, key=lambda label: -round(abs(amplitudes[label]), 9))[:_MOST_TERMS]
     terms = [
         f"{_factor(amplitudes[label], is_even)}|{_by_register(label, widths)}>"
-        for label in sorted(largest)
+        for label in largest(amplitudes, _MOST_TERMS)
     ]
     rest = [f"{len(amplitudes) - len(terms):,} more"] * (len(amplitudes) > len(terms))
     whole = " + ".join([*terms, *rest]).replace("+ -", "- ")
     return f"({whole})/{_root(len(sizes))}" if is_even and sizes[1:] else whole
+
+
+def largest(amplitudes: Mapping[str, complex], most: int) -> list[str]:
+    """The labels of the largest amplitudes, in order of label."""
+    return sorted(sorted(amplitudes, key=lambda label: -round(abs(amplitudes[label]), 9))[:most])
 
 
 def stabilizer_list(stabilizers: Sequence[str], widths: Sequence[int]) -> str:

@@ -43,9 +43,7 @@ class Target(NamedTuple):
 class Observation(NamedTuple):
     """A measurement with two values: the first if its bits are even, or for a target all zero."""
 
-    bases: Mapping[
-        int, str | Target
-    ]  # for each qubit, a Pauli's letter or the target it is part of
+    bases: Mapping[int, str | Target]  # by qubit: a Pauli's letter, or the target it is part of
     values: tuple[float, float]
 
 

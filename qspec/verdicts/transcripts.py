@@ -64,6 +64,6 @@ def _names(plan: Plan, trial: Trial) -> Iterator[str]:
         yield body.payoff_name
     elif isinstance(body, Puzzle):
         yield from (register.name for register in trial.circuit.bit_registers)
-        yield from (output.name for output in body.outputs if output.parameters is None)
+        yield from body.output_names
     else:
         yield from chain.from_iterable(plan.scoring.shown)

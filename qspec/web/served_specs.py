@@ -124,9 +124,8 @@ class ServedSpecs:
         names = [beside, *{f"{beside}.yaml"} - {child.name}]
         if found := reference if reference in bundled else by_stem.get(reference):
             names.append(f"{BUNDLED}{found}.yaml")
-        if beside.startswith(
-            BUNDLED
-        ):  # what is typed over a bundled spec is bound for the served folder
+        # What is typed over a bundled spec is bound for the served folder.
+        if beside.startswith(BUNDLED):
             names += [reference, f"{reference}.yaml"]
         for name in names:
             if name in self._drafts or self.has_file(name):

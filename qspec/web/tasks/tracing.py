@@ -4,7 +4,7 @@ from qspec.compiler import variants
 from qspec.compiler.compiling import compile_variant
 from qspec.progress import Progress
 from qspec.tracing.following import trace_of
-from qspec.tracing.kets import chance
+from qspec.tracing.kets import chance, largest
 from qspec.tracing.trace import Branch, Trace
 from qspec.web import limits
 from qspec.web.replies import Json, place_of
@@ -45,11 +45,11 @@ class TraceSpec(SpecTask):
 
 def _branch(trace: Trace, branch: Branch) -> Json:
     every = branch.amplitudes or {}
-    largest = sorted(every, key=lambda label: -round(abs(every[label]), 9))[: limits.TRACE_BARS]
+    shown = largest(every, limits.TRACE_BARS)
     return {
         "chance": chance(branch.probability),
         "bits": [f"{name} = {bits}" for name, bits in branch.bits.items()],
         "state": trace.spelt(branch),
-        "amplitudes": [[label, every[label].real, every[label].imag] for label in sorted(largest)],
+        "amplitudes": [[label, every[label].real, every[label].imag] for label in shown],
         "amplitude_count": len(every),
     }
