@@ -79,3 +79,7 @@ def _validator(schema: str) -> Any:
 
 def store_sources(sources: Iterable[Source]) -> list[dict[str, str]]:
     return [{k: v for k, v in asdict(source).items() if v is not None} for source in sources]
+
+
+def restore_sources(stored: Iterable[Mapping[str, str]]) -> list[Source]:
+    return [Source(**source) for source in stored]

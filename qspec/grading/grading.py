@@ -1,5 +1,6 @@
 """From rules and some paths to the marks of a class."""
 
+import json
 import os
 import pickle
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from qspec.options import CODE, RunOptions
 from qspec.progress import Progress
 from qspec.seeds import or_fresh
 from qspec.spec.model import Spec
+from qspec.stored import store_sources
 
 
 def grade_all(
@@ -35,15 +37,8 @@ def grade_all(
     warnings = require_rules(rules)
     _check_options(rules, options, jobs)
     solutions, skipped = find_solutions(paths, rules)
-    try:
-        setup = pickle.dumps((rules.sources, options))
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        remedy = f"name it as `{CODE}`, so that each process makes its own"
-        raise SpecError(
-            f"this object cannot be sent to another process: {error}", help=remedy
-        ) from None
     workers = 1 if capabilities_of(options).is_paid else jobs or os.cpu_count() or 1
-    marks = mark_all(solutions, setup, allowance, workers, progress)
+    marks = mark_all(solutions, _setup(rules, options), allowance, workers, progress)
     return Grades(
         rules.title,
         options.backend_name,
@@ -74,3 +69,15 @@ def _check_options(rules: Spec, options: RunOptions, jobs: int | None) -> None:
     is_noisy = capabilities_of(options).is_noisy
     if not any(part.under(noise=is_noisy) for part in rules.all_expectations):
         raise SpecError("these rules have no claim to grade by", rules.kind.span, "add `expect`")
+
+
+def _setup(rules: Spec, options: RunOptions) -> bytes:
+    """A worker's first line. The rules go as text; the options may hold a caller's objects."""
+    try:
+        pickled = pickle.dumps(options)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        remedy = f"name it as `{CODE}`, so that each process makes its own"
+        raise SpecError(
+            f"this object cannot be sent to another process: {error}", help=remedy
+        ) from None
+    return json.dumps({"rules": store_sources(rules.sources), "options": pickled.hex()}).encode()

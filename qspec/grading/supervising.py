@@ -1,6 +1,5 @@
 """Holds a worker process to its limits on time and memory."""
 
-import base64
 import json
 import os
 import subprocess
@@ -50,7 +49,7 @@ class _Worker:
 
     def ask(self, path: Path, allowance: Allowance) -> Mark:
         if self._setup:
-            self._tell(base64.b64encode(self._setup))
+            self._tell(self._setup)
             if not self._replies.get():
                 raise BackendError("a grading process did not start")
             self._setup, self._idle_megabytes = None, self._usage()[1]

@@ -1,22 +1,23 @@
 """A worker process. It is sent the rules and then paths, and answers each with a line of JSON."""
 
-import base64
 import json
+import pickle
 import sys
 from importlib import import_module
-from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
 
 from qspec.child import become_worker
 from qspec.grading.marking import mark
 from qspec.grading.marks import Mark
 from qspec.loading import load_stored
+from qspec.stored import restore_sources
 
 
 def main() -> None:
     replies = become_worker()
-    sources, options = ForkingPickler.loads(base64.b64decode(sys.stdin.readline()))
-    rules = load_stored(sources)
+    setup = json.loads(sys.stdin.readline())
+    rules = load_stored(restore_sources(setup["rules"]))
+    options = pickle.loads(bytes.fromhex(setup["options"]))  # noqa: S301  (the parent's own options)
     import_module("qspec.backends.exact")  # loading Qiskit should count against no solution's time
     print("null", file=replies, flush=True)
     for path in map(json.loads, sys.stdin):

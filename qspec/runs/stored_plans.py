@@ -8,10 +8,10 @@ from typing import Any
 from qspec.compiler.compiling import compile_variant
 from qspec.compiler.plan import Plan
 from qspec.compiler.variants import Variant
-from qspec.diagnostics import Source, SpecError
+from qspec.diagnostics import SpecError
 from qspec.expr.values import Bits, PiMultiple, Value
 from qspec.loading import load_stored
-from qspec.stored import store_sources
+from qspec.stored import restore_sources, store_sources
 
 
 def store_plans(plans: Sequence[Plan]) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def store_plans(plans: Sequence[Plan]) -> dict[str, Any]:
 
 
 def load_plans(stored: Mapping[str, Any], seed: int) -> list[Plan]:
-    specs = [load_stored([Source(**one) for one in sources]) for sources in stored["specs"]]
+    specs = [load_stored(restore_sources(sources)) for sources in stored["specs"]]
     plans = []
     for entry in stored["plans"]:
         spec = specs[entry["spec"]]

@@ -9,11 +9,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from qspec.diagnostics import Source
 from qspec.loading import load_stored
 from qspec.runs.stored_plans import load_value, store_value
 from qspec.spec.data import param_value
-from qspec.stored import Format, store_sources
+from qspec.stored import Format, restore_sources, store_sources
 from qspec.validation.entries import Entry
 from qspec.validation.experiments import Experiments
 from qspec.validation.workload import Remark, Workload
@@ -48,7 +47,7 @@ def store(workload: Workload, shots: int, seed: int) -> dict[str, Any]:
 
 
 def load(record: Mapping[str, Any]) -> Workload:
-    spec = load_stored([Source(**source) for source in record["sources"]])
+    spec = load_stored(restore_sources(record["sources"]))
     params = {name: load_value(stored) for name, stored in record["params"].items()}
     compiler = Experiments(spec, params)
     reference, *experiments = (
