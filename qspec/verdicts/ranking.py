@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from qspec.diagnostics import Diagnostic, plural
-from qspec.verdicts.report import FORMAT, FigureResult, Report, Verdict, worst
+from qspec.verdicts.report import FigureResult, Report, Verdict, worst
+from qspec.verdicts.report_json import FORMAT
 
 
 class Standing(NamedTuple):

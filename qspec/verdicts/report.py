@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from qspec.backends.base import Footprint, Provenance
@@ -17,8 +17,8 @@ from qspec.formatting import ceiled, figure, figures, floored, percents, shares,
 from qspec.noise import Noise
 from qspec.values.claimed import QUANTUM_TOLERANCE, quantum_value
 from qspec.values.table import PayoffTable
+from qspec.verdicts.report_json import report_json
 
-FORMAT = 1
 _MOST_JOBS_NAMED = 8
 LOOPHOLES = (
     "Players on one chip, or in one simulator, are not kept apart: this is no loophole-free test."
@@ -306,98 +306,8 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         """The object that `schemas/run.schema.json` describes."""
-        return {
-            "format": FORMAT,
-            "title": self.title,
-            "backend": self.backend,
-            "data": self.data,
-            "shots": self.shots,
-            "seed": self.seed,
-            "alpha": self.alpha,
-            "noise": None if self.noise is None else self.noise._asdict(),
-            "jobs": list(self.jobs),
-            "hardware": self._record and _hardware_json(self._record),
-            "verdict": self.verdict,
-            "claims": [
-                _claim_json(c) | {"case": case.case} for case in self.cases for c in case.claims
-            ],
-            "circuits": [
-                _circuit_json(c) | {"case": case.case} for case in self.cases for c in case.circuits
-            ],
-            "cases": [_case_json(case, self.loopholes) for case in self.cases],
-            "notes": list(self.notes),
-            "warnings": [warning.to_json() for warning in self.warnings],
-        }
+        return report_json(self, self._record)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=WORST_FIRST.index, default="unchecked")
-
-
-def _claim_json(claim: ClaimResult) -> dict[str, Any]:
-    ends = claim.interval or (claim.value, claim.value)
-    return {
-        "claim": claim.claim,
-        "verdict": claim.verdict,
-        "value": _number(claim.value),
-        "interval": None if claim.value is None else list(map(_number, ends)),
-        "expected": _number(claim.expected),
-        "note": claim.note,
-        "shots_needed": claim.shots_needed,
-        "precision": claim.precision,
-        "line": claim.span.line,
-    }
-
-
-def _hardware_json(source: Provenance) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in ("run", "instance", "decoupling", "twirling")}
-
-
-def _circuit_json(circuit: CircuitResult) -> dict[str, Any]:
-    placed = circuit.footprint
-    return {
-        "label": circuit.label,
-        "weight": circuit.weight,
-        "shots": circuit.counts.shots,
-        "two_qubit_gates": circuit.two_qubit_gates,
-        "depth": placed and placed.depth,
-        "layout": placed and dict(placed.layout),
-        "registers": dict(circuit.registers),
-        "counts": circuit.counts.as_text(),
-    }
-
-
-def _case_json(case: CaseResult, loopholes: str | None) -> dict[str, Any]:
-    return {
-        "case": case.case,
-        "params": dict(case.params),
-        "verdict": case.verdict,
-        "draws": case.draws,
-        "figures": list(map(_figure_json, case.figures)),
-        "histograms": list(map(asdict, case.histograms)),
-        "transcript": list(map(dict, case.transcript)),
-        "game": case.game and _game_json(case.game, loopholes),
-    }
-
-
-def _figure_json(found: FigureResult) -> dict[str, Any]:
-    ends = found.interval or (found.value, found.value)
-    interval = None if found.value is None else list(map(_number, ends))
-    return asdict(found) | {"value": _number(found.value), "interval": interval}
-
-
-def _game_json(game: GameFigures, loopholes: str | None) -> dict[str, Any]:
-    fields = asdict(replace(game, _table=None))
-    del fields["_table"]
-    return fields | {
-        "quantum_value": game.quantum_value,
-        "classical_value": None if game.classical_value is None else str(game.classical_value),
-        "caveat": game.significance and loopholes,
-    }
-
-
-def _number(value: Real | None) -> float | None:
-    """JSON has no infinity, so an unbounded end is null."""
-    if value is None or abs(value) > 1e308 or math.isnan(value):
-        return None
-    return value if isinstance(value, int) else float(value)
