@@ -45,7 +45,8 @@ def test_device_options_reach_every_job(ibm, start, three_jobs):
     assert not any(one.request.details["plans"][0]["optimize"] for one in kept)
 
 
-@pytest.mark.parametrize(("stop", "held"), [(signal.SIGINT, 2), (signal.SIGKILL, 1)])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("held", [1, 2])
 def test_an_interrupted_command_pays_for_no_job_twice(ibm, start, three_jobs, stop, held):
     ibm.on_submit = lambda: setattr(ibm, "holding", len(ibm.jobs) == held)
     first = start(*three_jobs)
